@@ -1,0 +1,50 @@
+/* All that render makes of one input: a picture for each view and frame, and the files that hold
+ * or describe them. */
+#ifndef CLI_RENDER_JOB_H
+#define CLI_RENDER_JOB_H
+
+#include "../view.h"
+#include "pattern.h"
+
+typedef struct viewpoint {
+    chiral_camera camera; /* In the first frame. */
+    chiral_id follows;    /* The scene's camera that it moves with, or CHIRAL_NONE. */
+    uint32_t width, height;
+    const char *label; /* A side's or a camera's name, for reports; may be NULL. */
+} viewpoint;
+
+/* Pictures are numbered view by view, and within a view frame by frame. */
+typedef struct job {
+    const request *asked; /* Its `input` is this one. */
+    const output_patterns *patterns;
+    const char *name; /* What {name} stands for. */
+
+    view shot; /* The scene, the settings and the moments. */
+    viewpoint *views;
+    size_t view_count;
+} job;
+
+/* Loads the input and places the cameras, given the first three members and zeros. `environment` is
+ * that of --env if it is loaded already, or NULL. Close the job even if this fails. */
+bool job_open(job *work, const chiral_environment *environment, report *out);
+void job_close(job *work);
+
+size_t job_picture_count(const job *work);
+output_place job_place(const job *work, size_t picture);
+
+/* The name of a file of a kind that is asked for. One for the whole input ignores `picture`. */
+bool job_path(const job *work, output_kind kind, size_t picture, char path[PATH_MAX], report *out);
+
+/* The scene as one picture sees it, in a single frame. It shares all that it points to. */
+bool job_view(const job *work, size_t picture, view *seen, report *out);
+
+/* Whether the options ask for a set of views, so that names need {view}. */
+bool has_view_set(const request *asked);
+
+/* Sets `views` and `view_count`, given the shot. */
+bool job_place_views(job *work, report *out);
+
+/* The word that {view} stands for, or NULL where it is the number. */
+const char *view_word(const request *asked, size_t index);
+
+#endif

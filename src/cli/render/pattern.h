@@ -1,0 +1,44 @@
+/* The kinds of file that render writes, and their names. A name is a pattern, in which {name},
+ * {view} and {frame} stand for the input, the camera and the moment. */
+#ifndef CLI_RENDER_PATTERN_H
+#define CLI_RENDER_PATTERN_H
+
+#include "../options.h"
+
+#include <limits.h>
+
+/* Below PASS_COUNT a kind is a pass, with a file for each picture. The rest have one for each
+ * input. */
+typedef enum output_kind {
+    OUTPUT_MOVIE = PASS_COUNT,
+    OUTPUT_SHEET,
+    OUTPUT_KINDS
+} output_kind;
+
+/* What the placeholders stand for. */
+typedef struct output_place {
+    const char *name;
+    const char *view_word; /* For a {view} without padding; NULL for the number. */
+    size_t view, frame;
+} output_place;
+
+typedef struct output_patterns {
+    char *of[OUTPUT_KINDS]; /* NULL where none is asked for. */
+    bool has_folder;        /* One was given as a folder. */
+} output_patterns;
+
+const char *output_kind_name(output_kind kind);
+
+/* Completes the folders among the outputs, and checks that each pattern tells apart all that it
+ * names. Starts from all zeros; release them even if this fails. */
+bool patterns_read(output_patterns *patterns, const request *asked, bool has_many_inputs,
+                   report *out);
+void patterns_release(output_patterns *patterns);
+
+bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],
+                    report *out);
+
+/* The folder that all of a pattern's files are below, with its slash; it may be empty. */
+void pattern_folder(const char *pattern, char folder[PATH_MAX]);
+
+#endif
