@@ -29,7 +29,7 @@ CHIRAL_API bool chiral_camera_from_scene(const chiral_scene *scene, chiral_id in
                                          chiral_error *error);
 
 /* With neither `direction` nor `target`, the scene is centred in the picture. With either, the
- * camera looks straight at the target and only its distance is fitted. */
+ * target is in the picture's middle and only the camera's distance is fitted. */
 typedef struct chiral_framing {
     double aspect;    /* The picture's width over its height. */
     chiral_lens lens; /* A parallel lens's height is fitted. */

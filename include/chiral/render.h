@@ -93,6 +93,12 @@ typedef struct chiral_target {
     int32_t *triangle;  /* Index within the mesh, in the file's order; -1. */
     int32_t *instance;  /* One number for each drawn node, depth first from 1; 0. */
     int32_t *facing;    /* 1 for a front and -1 for a back, even one that is culled; 0. */
+
+    float *camera_normal; /* 3 a pixel: `normal` with x right, y down and z forward; 0. */
+    float *position;      /* 3 a pixel: the point in world space; 0. */
+    float *albedo;        /* 3 a pixel: linear base colour, with its map and vertex colours; 0. */
+    float *uv;            /* 2 a pixel: the first set, with v from the top of an image; 0. */
+    int32_t *material;    /* Its id, or the scene's count of materials for the default look; -1. */
 } chiral_target;
 
 /* The first frame of a scene also decodes its textures and clusters its meshes. */

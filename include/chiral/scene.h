@@ -55,9 +55,13 @@ typedef struct chiral_lens {
     double height;      /* Parallel: what the picture spans from top to bottom, in scene units. */
     /* Distances along the forward axis. NAN chooses a plane that cuts nothing off. */
     double near_plane, far_plane;
+    /* The principal point, where the forward axis meets the picture: so many of the picture's
+     * heights right of its middle, and below it. It may be outside the picture. */
+    double shift_x, shift_y;
+    double pixel_aspect; /* A pixel's width over its height, which is fy/fx. */
 } chiral_lens;
 
-/* Perspective, with automatic planes. */
+/* Perspective and centred, with square pixels and automatic planes. */
 CHIRAL_API chiral_lens chiral_lens_default(void);
 
 typedef struct chiral_node {

@@ -44,7 +44,10 @@ LANE_INLINE vfloat pixel_size(const pass *job, const picture_point *point)
 
 void occlude_row(const pass *job, float *noisy, uint32_t row)
 {
-    const float reach = REACH * (float)(job->width < job->height ? job->width : job->height);
+    /* Lengths are in columns, and the spiral is round even where pixels are not square. */
+    const float rows_per_column = -job->lens.scale[1] / job->lens.scale[0];
+    const float width = (float)job->width, height = (float)job->height / rows_per_column;
+    const float reach = REACH * (width < height ? width : height);
     const vint y = int_splat((int32_t)row);
     for (uint32_t column = 0; column < job->width; column += LANES) {
         const vint x = lane_numbers() + (int32_t)column;
@@ -62,11 +65,11 @@ void occlude_row(const pass *job, float *noisy, uint32_t row)
             const vfloat distance = 1 + reach * along * square_root(along);
             const picture_point there =
                 find_point(job, x + round_to_int(distance * cos_turns(turns)),
-                           y + round_to_int(distance * cos_turns(turns - 0.25F)));
+                           y + round_to_int(distance * rows_per_column * cos_turns(turns - 0.25F)));
             const vfloat3 offset = scale3(sub3(there.position, here.position), over_range);
             const vfloat distance_2 = dot3(offset, offset);
-            const vfloat height = saturate(dot3(normal, offset) * inverse_root(distance_2) - 0.12F);
-            blocked += choose(there.is_surface, height * saturate(1 - distance_2), splat(0));
+            const vfloat rise = saturate(dot3(normal, offset) * inverse_root(distance_2) - 0.12F);
+            blocked += choose(there.is_surface, rise * saturate(1 - distance_2), splat(0));
         }
         const vfloat openness = square(saturate(1 - blocked * (1.45F / TAPS)));
         store_first(noisy + (size_t)row * job->width + column,

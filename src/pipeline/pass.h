@@ -29,6 +29,12 @@ typedef struct projection {
     float near_depth, far_depth;
 } projection;
 
+/* The pixels in a unit of x/h or of y/h, whichever has fewer. */
+static inline float coarser_scale(const projection *lens)
+{
+    return lens->scale[0] < -lens->scale[1] ? lens->scale[0] : -lens->scale[1];
+}
+
 /* How a material's surfaces hide what is behind them. */
 typedef enum opacity { OPACITY_SOLID, OPACITY_CUT_OUT, OPACITY_TRANSLUCENT } opacity;
 
@@ -101,6 +107,8 @@ typedef struct pass {
     /* A view depth z is depth_origin + z·view_unit in the scene's units. */
     float view_unit, depth_origin;
     float world_from_view[3][3];
+    float view_origin[3];         /* In world space. */
+    bool exact_depth;             /* For the caller's passes; effects make do with less. */
     float viewer_from_view[3][3]; /* To the frame that environments are laid out in. */
 
     const chiral_settings *settings;

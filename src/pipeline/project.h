@@ -88,7 +88,7 @@ LANE_INLINE float stroke_radius(const pass *job, const draw *source)
 LANE_INLINE vfloat bring_forward(const projection *lens, vfloat nearness, float radius)
 {
     return saturate(nearness +
-                    (lens->perspective ? nearness : splat(1)) * (4 * radius / lens->scale[0]));
+                    (lens->perspective ? nearness : splat(1)) * (4 * radius / coarser_scale(lens)));
 }
 
 /* Nothing at that view depth or beyond has a larger key. */

@@ -149,6 +149,12 @@ LANE_INLINE vfloat3 mapped_color(const shader *state, const fragments *f, chiral
     return has_map(state, kind) ? mul3(map, splat_color(factor)) : splat_color(factor);
 }
 
+LANE_INLINE vfloat3 base_color(const shader *state, const fragments *f)
+{
+    const vfloat3 color = mapped_color(state, f, CHIRAL_MAP_COLOR, state->values->color);
+    return state->features & FEATURE_VERTEX_COLORS ? mul3(color, f->vertex_color) : color;
+}
+
 /* Limited, because a triangle that is seen edge-on has no finite slopes. */
 LANE_INLINE vfloat change_to_center(const fragments *f, slope per_pixel)
 {

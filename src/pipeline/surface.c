@@ -3,12 +3,6 @@
 #include "pipeline/shader.h"
 #include "pipeline/texel.h"
 
-LANE_INLINE vfloat3 base_color(const shader *state, const fragments *f)
-{
-    const vfloat3 color = mapped_color(state, f, CHIRAL_MAP_COLOR, state->values->color);
-    return state->features & FEATURE_VERTEX_COLORS ? mul3(color, f->vertex_color) : color;
-}
-
 void find_alpha(shader *state)
 {
     FOR_EACH_VECTOR (f, state) {

@@ -2,13 +2,21 @@
 
 #include "render/passes.h"
 
-/* Whether all of the scene's box is beyond one side of the picture. */
+/* Whether all of the scene's box is beyond one side of the picture. With a shifted lens, a side can
+ * lean either way from the forward axis. */
 static bool is_off_screen(const view *camera, const chiral_bounds *box)
 {
-    const double h = camera->lens.perspective ? box->max.z : 1;
-    const double x = 0.5 * camera->width / fabsf(camera->lens.scale[0]) * h;
-    const double y = 0.5 * camera->height / fabsf(camera->lens.scale[1]) * h;
-    return box->min.x > x || box->max.x < -x || box->min.y > y || box->max.y < -y;
+    const projection *lens = &camera->lens;
+    const double near_h = lens->perspective ? math_max(box->min.z, 0) : 1;
+    const double far_h = lens->perspective ? box->max.z : 1;
+    const double left = (-0.5 * camera->width - lens->center[0]) / lens->scale[0];
+    const double right = (0.5 * camera->width - lens->center[0]) / lens->scale[0];
+    const double top = (-0.5 * camera->height - lens->center[1]) / lens->scale[1];
+    const double bottom = (0.5 * camera->height - lens->center[1]) / lens->scale[1];
+    return box->max.x < math_min(left * near_h, left * far_h) ||
+           box->min.x > math_max(right * near_h, right * far_h) ||
+           box->max.y < math_min(bottom * near_h, bottom * far_h) ||
+           box->min.y > math_max(top * near_h, top * far_h);
 }
 
 static const char *reason_from_bounds(const frame *f, const view *camera)
@@ -16,8 +24,6 @@ static const char *reason_from_bounds(const frame *f, const view *camera)
     if (f->cluster_count == 0)
         return "the scene has no geometry";
     const chiral_bounds box = transform_bounds(&camera->view_from_world, &f->bounds);
-    const vec3 half = bounds_half_size(&box);
-    const double h = camera->lens.perspective ? box.min.z : 1;
     if (box.max.z * camera->unit + camera->depth_origin <= 0)
         return "the scene is behind the camera; check the camera and the basis";
     if (box.max.z < camera->lens.near_depth)
@@ -26,7 +32,7 @@ static const char *reason_from_bounds(const frame *f, const view *camera)
         return "the scene is beyond the camera's far plane";
     if (is_off_screen(camera, &box))
         return "the scene is outside the camera's field of view";
-    if (math_max(half.x, half.y) * camera->lens.scale[0] < h)
+    if (view_box_is_within(camera, &box, 2))
         return "the scene is smaller than a pixel from here";
     return NULL;
 }

@@ -58,7 +58,8 @@ static const texture *find_darkness(frame *f, const chiral_transform *axes, doub
     const chiral_lens lens = {.projection = CHIRAL_PARALLEL,
                               .height = map_size,
                               .near_plane = -INFINITY,
-                              .far_plane = NAN};
+                              .far_plane = NAN,
+                              .pixel_aspect = 1};
     const view below = view_create(f, axes, &lens, SIDE, SIDE);
     pass surfaces;
     texture *darkness = texture_for_frame(f, SIDE, SIDE);

@@ -44,6 +44,7 @@ pass pass_create(const frame *f, const view *from)
     const chiral_transform viewer_from_world = chiral_basis_change(f->scene->basis, basis_viewer());
     const chiral_transform viewer_from_view =
         chiral_transform_multiply(&viewer_from_world, &from->axes);
+    vec3_to_floats(transform_column(&from->world_from_view, 3), job.view_origin);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             job.world_from_view[row][column] = (float)from->axes.m[row][column];

@@ -52,6 +52,7 @@ static bool draw_surfaces(frame *f, const view *camera, const chiral_target *tar
 {
     pass job = pass_create(f, camera);
     job.output = output;
+    job.exact_depth = true;
     job.target = *target;
     return pass_run(f, camera, output == OUTPUT_FACING ? PURPOSE_FACING : PURPOSE_SURFACES, &job);
 }
@@ -65,7 +66,9 @@ static bool draw_frame(frame *f, const chiral_camera *camera, const chiral_targe
         !camera_axes(f->scene->basis, camera, &axes, f->error))
         return false;
     const bool wants_surfaces = target->depth || target->normal || target->barycentric ||
-                                target->triangle || target->instance;
+                                target->triangle || target->instance || target->camera_normal ||
+                                target->position || target->albedo || target->uv ||
+                                target->material;
     if (!target->color && !target->facing && !wants_surfaces)
         return fail(f->error, CHIRAL_ERROR_ARGUMENT, "the target has no buffer");
 

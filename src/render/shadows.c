@@ -55,8 +55,12 @@ static bool survey_picture(shadow_planner *planner)
 {
     view small = *planner->camera;
     small.width = small.height = SURVEY_SIDE;
-    small.lens.scale[0] *= (float)SURVEY_SIDE / (float)planner->camera->width;
-    small.lens.scale[1] *= (float)SURVEY_SIDE / (float)planner->camera->height;
+    const uint32_t sides[] = {planner->camera->width, planner->camera->height};
+    for (int axis = 0; axis < 2; axis++) {
+        const float shrink = (float)SURVEY_SIDE / (float)sides[axis];
+        small.lens.scale[axis] *= shrink;
+        small.lens.center[axis] *= shrink;
+    }
     pass job;
     planner->seen = frame_allocate(planner->frame, SURVEY_SIDE * SURVEY_SIDE, sizeof(vec3));
     if (!planner->seen ||
@@ -68,8 +72,8 @@ static bool survey_picture(shadow_planner *planner)
             const double h = small.lens.perspective ? depth : 1, middle = (SURVEY_SIDE - 1) / 2.0;
             if (depth > 0)
                 planner->seen[planner->seen_count++] =
-                    (vec3){(column - middle) / small.lens.scale[0] * h,
-                           (row - middle) / small.lens.scale[1] * h, depth};
+                    (vec3){(column - middle - small.lens.center[0]) / small.lens.scale[0] * h,
+                           (row - middle - small.lens.center[1]) / small.lens.scale[1] * h, depth};
         }
     }
     qsort(planner->seen, planner->seen_count, sizeof(vec3), nearest_first);
@@ -81,10 +85,7 @@ static bool sees_most_of_scene(const shadow_planner *planner)
 {
     const view *camera = planner->camera;
     const chiral_bounds box = transform_bounds(&camera->view_from_world, &planner->frame->bounds);
-    const vec3 half = bounds_half_size(&box);
-    const double h = camera->lens.perspective ? box.min.z : 1;
-    return math_max(half.x, half.y) * camera->lens.scale[0] <
-           1.25 * math_max(camera->width, camera->height) * h;
+    return view_box_is_within(camera, &box, 2.5 * math_max(camera->width, camera->height));
 }
 
 /* A square across the light's direction. */
@@ -126,7 +127,8 @@ static bool draw_patch(const shadow_planner *planner, const chiral_transform *ax
     const chiral_lens lens = {.projection = CHIRAL_PARALLEL,
                               .height = with_margin(square.size, side),
                               .near_plane = -INFINITY,
-                              .far_plane = NAN};
+                              .far_plane = NAN,
+                              .pixel_aspect = 1};
     return !(square.size > 0) || draw_map(planner, &moved, &lens, side, lit);
 }
 

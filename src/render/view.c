@@ -61,7 +61,8 @@ view view_create(const frame *f, const chiral_transform *axes, const chiral_lens
                                          perspective ? NEAREST_DEPTH : 0, 1);
     result.lens = (projection){
         .perspective = perspective,
-        .scale = {(float)pixels_per_unit, (float)-pixels_per_unit},
+        .scale = {(float)(pixels_per_unit / lens->pixel_aspect), (float)-pixels_per_unit},
+        .center = {(float)(lens->shift_x * height), (float)(lens->shift_y * height)},
         .near_depth = (float)near_depth,
         .far_depth = (float)math_clamp((farthest - result.depth_origin) / result.unit, 0, 0.95),
     };
@@ -76,6 +77,13 @@ view view_create(const frame *f, const chiral_transform *axes, const chiral_lens
         }
     }
     return result;
+}
+
+bool view_box_is_within(const view *from, const chiral_bounds *box, double pixels)
+{
+    const vec3 half = bounds_half_size(box);
+    const double h = from->lens.perspective ? box->min.z : 1;
+    return 2 * math_max(half.x * from->lens.scale[0], half.y * -from->lens.scale[1]) < pixels * h;
 }
 
 void transform_to_floats(const chiral_transform *transform, float rows[3][4])

@@ -22,6 +22,9 @@ chiral_transform view_invert_axes(const chiral_transform *axes);
 view view_create(const frame *f, const chiral_transform *axes, const chiral_lens *lens,
                  uint32_t width, uint32_t height);
 
+/* Whether a box in view space, at its nearest, spans fewer than so many pixels each way. */
+bool view_box_is_within(const view *from, const chiral_bounds *box, double pixels);
+
 void transform_to_floats(const chiral_transform *transform, float rows[3][4]);
 
 #endif

@@ -45,7 +45,8 @@ chiral_light chiral_light_default(void)
 
 chiral_lens chiral_lens_default(void)
 {
-    return (chiral_lens){.fov_degrees = 30, .height = 2, .near_plane = NAN, .far_plane = NAN};
+    return (chiral_lens){
+        .fov_degrees = 30, .height = 2, .near_plane = NAN, .far_plane = NAN, .pixel_aspect = 1};
 }
 
 chiral_mesh chiral_mesh_default(void)

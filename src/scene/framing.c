@@ -131,8 +131,9 @@ static void choose_axes(subject *model, chiral_spherical direction, const vec3 *
         model->axes[i] = transform_column(&view, i);
 }
 
-/* One of the picture's two axes. Its sides are planes through the eye that spread by `slope` for
- * each unit of depth, and `high` and `low` are the vertices that they touch first. */
+/* One of the picture's two axes, which measures from the line of sight through the picture's
+ * middle. Its sides are planes through the eye that spread by `slope` for each unit of depth, and
+ * `high` and `low` are the vertices that they touch first. */
 typedef struct side_pair {
     vec3 axis;
     double slope;
@@ -185,13 +186,28 @@ static bool close_in(subject *model, side_pair *sides, double distance)
     return true;
 }
 
+/* From the forward axis to the middle of a picture that spans `height`. */
+static vec3 to_middle(const subject *model, const chiral_lens *lens, double height)
+{
+    return vec3_add(vec3_scale(model->axes[0], -lens->shift_x * lens->pixel_aspect * height),
+                    vec3_scale(model->axes[1], lens->shift_y * height));
+}
+
+/* `lean` is how far the middle line of sight strays for each unit of depth. */
+static side_pair sides_along(const subject *model, int axis, vec3 lean, double slope)
+{
+    const vec3 shear = vec3_scale(model->axes[2], vec3_dot(model->axes[axis], lean));
+    return (side_pair){.axis = vec3_sub(model->axes[axis], shear), .slope = slope};
+}
+
 /* Gives the eye in the viewer's frame, and a parallel lens its height. */
 static bool fit(subject *model, double aspect, bool about_origin, chiral_lens *lens, vec3 *eye)
 {
     const bool parallel = lens->projection == CHIRAL_PARALLEL;
-    const double slope = parallel ? 0 : fill * tan_degrees(lens->fov_degrees / 2);
-    side_pair across = {.axis = model->axes[0], .slope = slope * aspect};
-    side_pair upward = {.axis = model->axes[1], .slope = slope};
+    const double spread = parallel ? 0 : tan_degrees(lens->fov_degrees / 2), slope = fill * spread;
+    const vec3 lean = to_middle(model, lens, 2 * spread);
+    side_pair across = sides_along(model, 0, lean, slope * aspect);
+    side_pair upward = sides_along(model, 1, lean, slope);
     const vec3 backward = vec3_scale(model->axes[2], -1);
     vec3 points[5];
     if (!probe(model,
@@ -214,13 +230,14 @@ static bool fit(subject *model, double aspect, bool about_origin, chiral_lens *l
     if (parallel)
         lens->height = half_height > 1e-9 * model->size ? 2 * half_height / fill : model->size;
 
-    *eye = vec3_scale(backward, distance);
+    *eye = vec3_sub(vec3_scale(backward, distance),
+                    to_middle(model, lens, parallel ? lens->height : 2 * spread * distance));
     if (about_origin)
         return true;
     if (!parallel && !(close_in(model, &across, distance) && close_in(model, &upward, distance)))
         return false;
-    *eye = vec3_add(*eye, vec3_add(vec3_scale(across.axis, middle(model, &across)),
-                                   vec3_scale(upward.axis, middle(model, &upward))));
+    *eye = vec3_add(*eye, vec3_add(vec3_scale(model->axes[0], middle(model, &across)),
+                                   vec3_scale(model->axes[1], middle(model, &upward))));
     return true;
 }
 
@@ -248,7 +265,8 @@ static bool frame(subject *model, const chiral_framing *framing, chiral_camera *
 
     chiral_lens lens = framing->lens;
     vec3 eye;
-    if (!fit(model, framing->aspect, framing->direction || framing->target, &lens, &eye))
+    if (!fit(model, framing->aspect * lens.pixel_aspect, framing->direction || framing->target,
+             &lens, &eye))
         return false;
     const chiral_transform *to_world = &model->world_from_viewer;
     eye = vec3_add(model->origin, chiral_transform_direction(to_world, eye));

@@ -20,6 +20,10 @@ bool lens_check(const chiral_lens *lens, chiral_error *error)
         fault = "clip planes must be in front of it";
     else if (lens->far_plane <= lens->near_plane)
         fault = "far plane must be beyond its near plane";
+    else if (!(fabs(lens->shift_x) <= 1000 && fabs(lens->shift_y) <= 1000))
+        fault = "principal point must be within 1000 heights of the picture's middle";
+    else if (!(lens->pixel_aspect >= 0.001 && lens->pixel_aspect <= 1000))
+        fault = "pixel aspect must be from 0.001 to 1000";
     return !fault || fail(error, CHIRAL_ERROR_ARGUMENT, "a camera's %s", fault);
 }
 

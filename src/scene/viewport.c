@@ -27,6 +27,14 @@ static bool pixels_per_unit(const chiral_viewport *viewport, double depth, doubl
     return true;
 }
 
+/* Where the forward axis meets the picture. */
+static chiral_pixel_point principal_point(const chiral_viewport *viewport)
+{
+    const chiral_lens *lens = &viewport->camera.lens;
+    return (chiral_pixel_point){.x = 0.5 * viewport->width + lens->shift_x * viewport->height,
+                                .y = (0.5 + lens->shift_y) * viewport->height};
+}
+
 bool chiral_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_point *pixel,
                     chiral_error *error)
 {
@@ -38,10 +46,12 @@ bool chiral_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_po
     double scale;
     if (!pixels_per_unit(viewport, depth, &scale, error))
         return false;
-    *pixel = (chiral_pixel_point){
-        .x = 0.5 * viewport->width + scale * vec3_dot(from_eye, transform_column(&axes, 0)),
-        .y = 0.5 * viewport->height - scale * vec3_dot(from_eye, transform_column(&axes, 1)),
-        .depth = depth};
+    const chiral_pixel_point center = principal_point(viewport);
+    const double across = vec3_dot(from_eye, transform_column(&axes, 0));
+    *pixel =
+        (chiral_pixel_point){.x = center.x + scale * across / viewport->camera.lens.pixel_aspect,
+                             .y = center.y - scale * vec3_dot(from_eye, transform_column(&axes, 1)),
+                             .depth = depth};
     return true;
 }
 
@@ -53,8 +63,9 @@ bool chiral_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel,
     if (!find_axes(viewport, &axes, error) ||
         !pixels_per_unit(viewport, pixel.depth, &scale, error))
         return false;
-    const vec3 in_view = {(pixel.x - 0.5 * viewport->width) / scale,
-                          (0.5 * viewport->height - pixel.y) / scale, pixel.depth};
+    const chiral_pixel_point center = principal_point(viewport);
+    const vec3 in_view = {(pixel.x - center.x) * viewport->camera.lens.pixel_aspect / scale,
+                          (center.y - pixel.y) / scale, pixel.depth};
     *world = chiral_transform_point(&axes, in_view);
     return true;
 }

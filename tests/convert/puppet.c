@@ -206,7 +206,8 @@ static void add_props(builder *b, chiral_id bumpy)
 
 static void add_camera_and_lights(builder *b)
 {
-    chiral_lens lens = {CHIRAL_PERSPECTIVE, .fov_degrees = 40, .near_plane = 4, .far_plane = 9};
+    chiral_lens lens = {CHIRAL_PERSPECTIVE, .fov_degrees = 40, .near_plane = 4, .far_plane = 9,
+                        .pixel_aspect = 1};
     chiral_node node = chiral_node_default();
     node.name = "eye";
     node.camera = &lens;

@@ -103,7 +103,8 @@ static void a_callers_camera_follows_the_conversion(void **state)
     settings.width = settings.height = 64;
     chiral_camera camera =
         chiral_camera_orbit(scene->basis, (vec3){0}, (chiral_spherical){70, -70, 6});
-    camera.lens = (chiral_lens){CHIRAL_PARALLEL, .height = 5, .near_plane = 5.5, .far_plane = NAN};
+    camera.lens = (chiral_lens){CHIRAL_PARALLEL, .height = 5, .near_plane = 5.5, .far_plane = NAN,
+                                .pixel_aspect = 1};
     picture expected = take_with(renderer, scene, &camera, &settings);
     const chiral_conversion conversion = {basis_named("unity"), .scale = 3, .shift = {1, 2, 3}};
     camera = chiral_conversion_camera(&conversion, scene->basis, &camera);

@@ -50,7 +50,12 @@ picture picture_create(uint32_t width, uint32_t height)
                                   .barycentric = new_buffer(3 * size),
                                   .triangle = new_buffer(size),
                                   .instance = new_buffer(size),
-                                  .facing = new_buffer(size)};
+                                  .facing = new_buffer(size),
+                                  .camera_normal = new_buffer(3 * size),
+                                  .position = new_buffer(3 * size),
+                                  .albedo = new_buffer(3 * size),
+                                  .uv = new_buffer(2 * size),
+                                  .material = new_buffer(size)};
     return (picture){width, height, target};
 }
 
@@ -63,6 +68,11 @@ void picture_free(picture *image)
     free(image->target.triangle);
     free(image->target.instance);
     free(image->target.facing);
+    free(image->target.camera_normal);
+    free(image->target.position);
+    free(image->target.albedo);
+    free(image->target.uv);
+    free(image->target.material);
 }
 
 bool same_passes(const picture *a, const picture *b)
@@ -73,7 +83,12 @@ bool same_passes(const picture *a, const picture *b)
            !memcmp(a->target.barycentric, b->target.barycentric, 3 * size) &&
            !memcmp(a->target.triangle, b->target.triangle, size) &&
            !memcmp(a->target.instance, b->target.instance, size) &&
-           !memcmp(a->target.facing, b->target.facing, size);
+           !memcmp(a->target.facing, b->target.facing, size) &&
+           !memcmp(a->target.camera_normal, b->target.camera_normal, 3 * size) &&
+           !memcmp(a->target.position, b->target.position, 3 * size) &&
+           !memcmp(a->target.albedo, b->target.albedo, 3 * size) &&
+           !memcmp(a->target.uv, b->target.uv, 2 * size) &&
+           !memcmp(a->target.material, b->target.material, size);
 }
 
 bool same_colors(const picture *a, const picture *b)

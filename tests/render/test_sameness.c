@@ -86,10 +86,18 @@ static void buffers_may_be_asked_for_one_at_a_time(void **state)
     const reference *expected = *state;
     const picture image = picture_create(expected->image.width, expected->image.height);
     const chiral_target all = image.target;
-    const chiral_target targets[] = {{.color = all.color},       {.depth = all.depth},
-                                     {.normal = all.normal},     {.barycentric = all.barycentric},
-                                     {.triangle = all.triangle}, {.instance = all.instance},
-                                     {.facing = all.facing}};
+    const chiral_target targets[] = {{.color = all.color},
+                                     {.depth = all.depth},
+                                     {.normal = all.normal},
+                                     {.barycentric = all.barycentric},
+                                     {.triangle = all.triangle},
+                                     {.instance = all.instance},
+                                     {.facing = all.facing},
+                                     {.camera_normal = all.camera_normal},
+                                     {.position = all.position},
+                                     {.albedo = all.albedo},
+                                     {.uv = all.uv},
+                                     {.material = all.material}};
     chiral_renderer *renderer = new_renderer(2, CHIRAL_ISA_AUTO);
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         assert_true(render_into(renderer, &expected->view, &targets[i]));

@@ -8,12 +8,16 @@ bool read_lens(json_cursor at, chiral_lens *lens)
     if (height.value)
         lens->projection = CHIRAL_PARALLEL;
     chiral_error why;
-    return json_check_keys(at, WORDS("fov", "height", "near", "far")) &&
+    return json_check_keys(
+               at, WORDS("fov", "height", "near", "far", "shift_x", "shift_y", "pixel_aspect")) &&
            check_apart(at, "fov", WORDS("height")) &&
            json_get_double(json_member(at, "fov"), (json_range){0, 180}, &lens->fov_degrees) &&
            json_get_double(height, JSON_POSITIVE, &lens->height) &&
            json_get_double(json_member(at, "near"), JSON_ANY, &lens->near_plane) &&
            json_get_double(json_member(at, "far"), JSON_ANY, &lens->far_plane) &&
+           json_get_double(json_member(at, "shift_x"), JSON_ANY, &lens->shift_x) &&
+           json_get_double(json_member(at, "shift_y"), JSON_ANY, &lens->shift_y) &&
+           json_get_double(json_member(at, "pixel_aspect"), JSON_ANY, &lens->pixel_aspect) &&
            (lens_check(lens, &why) || fail_at(at, &why));
 }
 

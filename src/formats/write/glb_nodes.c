@@ -133,6 +133,8 @@ static void add_camera(glb_writer *glb, const scene_camera *camera)
                                         vec3_length(bounds_half_size(&out->bounds));
     glb_begin(glb, GLB_CAMERAS);
     emit_text(file, "name", camera->name);
+    if (lens->shift_x != 0 || lens->shift_y != 0 || lens->pixel_aspect != 1)
+        writer_lose(out, "a camera's shift and pixel aspect");
     if (lens->projection == CHIRAL_PERSPECTIVE) {
         emit_raw(file, "type", "\"perspective\", \"perspective\": {");
         emit_double(file, "yfov", radians_from_degrees(lens->fov_degrees));

@@ -123,6 +123,9 @@ void scene_json_emit_lens(output *file, const chiral_lens *lens)
         emit_double(file, "fov", lens->fov_degrees);
     emit_unusual(file, "near", lens->near_plane, -INFINITY);
     emit_unusual(file, "far", lens->far_plane, INFINITY);
+    emit_unusual(file, "shift_x", lens->shift_x, 0);
+    emit_unusual(file, "shift_y", lens->shift_y, 0);
+    emit_unusual(file, "pixel_aspect", lens->pixel_aspect, 1);
     put_text(file, "}");
 }
 
