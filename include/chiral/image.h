@@ -33,6 +33,12 @@ CHIRAL_API bool chiral_image_save_png(const chiral_image *image, const char *pat
 CHIRAL_API uint8_t *chiral_image_encode_png(const chiral_image *image, size_t *size,
                                             chiral_error *error);
 
+/* Those two use all cores. These take a number of threads, or 0 for all; the bytes are the same. */
+CHIRAL_API bool chiral_image_save_png_on(const chiral_image *image, uint32_t threads,
+                                         const char *path, chiral_error *error);
+CHIRAL_API uint8_t *chiral_image_encode_png_on(const chiral_image *image, uint32_t threads,
+                                               size_t *size, chiral_error *error);
+
 typedef enum chiral_number { CHIRAL_FLOAT32, CHIRAL_INT32 } chiral_number;
 
 /* `channels` numbers a pixel, from the top row down: a pass of a rendered picture. */

@@ -1,29 +1,57 @@
-/* Writes PNG through a private copy of stb_image_write, on libdeflate. ISA-L compresses faster,
- * but its bytes depend on the CPU. */
+/* Writes PNG through a private copy of stb_image_write, on all threads. stb makes each band of rows
+ * a small PNG whose data is one piece of a deflate stream, and their data chunks are joined. The
+ * bands depend on the picture alone, and so do the bytes. */
 #include "base/memory.h"
+#include "base/pool.h"
 #include "image/codec.h"
+#include "image/deflate.h"
 
 #include <libdeflate.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FASTEST_LEVEL = 1, FILTER_UP = 2, SIGNATURE_AND_HEADER_SIZE = 33 };
+enum { FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 16, FEWEST_BANDS_TO_SHARE = 4 };
 
-/* stb forgets to free what compress gave it, if its next allocation fails. */
-static _Thread_local unsigned char *last_packed;
+/* A chunk is a length, a name, the data and a CRC. A file opens with a signature and IHDR. */
+enum {
+    CHUNK_FRAME = 12,
+    HEIGHT_OFFSET = 20,
+    IHDR_DATA = 13,
+    OPENING = 8 + CHUNK_FRAME + IHDR_DATA
+};
+
+typedef struct png_band {
+    uint32_t channels;
+    size_t skipped;  /* The filter needs the row above, which belongs to another band. */
+    uint8_t *packed; /* stb forgets to free this if its next allocation fails. */
+    size_t plain_size;
+    uint32_t adler;
+    uint8_t *file;
+    int file_size;
+} png_band;
+
+/* stb passes no context. */
+static _Thread_local png_band *current_band;
 
 static unsigned char *compress(const unsigned char *bytes, int size, int *packed_size, int level)
 {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    if (!compressor)
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    (void)level;
+    png_band *band = current_band;
+    const size_t start = band->skipped ? 0 : sizeof zlib_header;
+    bytes += band->skipped;
+    band->plain_size = size - band->skipped;
+    band->adler = libdeflate_adler32(1, bytes, band->plain_size);
+    band->packed = malloc(start + deflate_bound(band->plain_size));
+    if (!band->packed)
         return NULL;
-    const size_t bound = libdeflate_zlib_compress_bound(compressor, size);
-    unsigned char *packed = last_packed = memory_allocate(bound, 1);
-    if (packed)
-        *packed_size = (int)libdeflate_zlib_compress(compressor, bytes, size, packed, bound);
-    libdeflate_free_compressor(compressor);
-    return packed;
+    memcpy(band->packed, zlib_header, start);
+    const size_t piece =
+        deflate_piece(bytes, band->plain_size, band->channels, band->packed + start);
+    *packed_size = (int)(start + piece);
+    return piece ? band->packed : NULL;
 }
 
 #define STB_IMAGE_WRITE_STATIC
@@ -31,97 +59,208 @@ static unsigned char *compress(const unsigned char *bytes, int size, int *packed
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
-#define STBIW_MALLOC(size) memory_allocate(size, 1)
-#define STBIW_REALLOC realloc
-#define STBIW_FREE free
 #include <stb_image_write.h>
 
-/* stb keeps its settings in variables. Ours are written once, before any use. */
+/* stb keeps its settings in variables. Ours is written once, before any use. */
 static void configure(void)
 {
-    stbi_write_png_compression_level = FASTEST_LEVEL;
-    stbi_write_force_png_filter = FILTER_UP;
+    stbi_write_force_png_filter = FILTER_PAETH;
 }
 
-static bool is_opaque(const chiral_image *image)
+typedef struct png_job {
+    const chiral_image *image;
+    uint32_t band_rows;
+    atomic_bool has_alpha;
+    size_t band_count;
+    png_band *bands;
+    uint8_t *rgb[POOL_MAX_THREADS]; /* Each thread's band without its alpha. */
+    byte_span *pieces;              /* The file: `opening`, a chunk for each band, and `ending`. */
+    uint8_t opening[OPENING + CHUNK_FRAME + 1], ending[2 * CHUNK_FRAME + 6];
+} png_job;
+
+static void find_alpha(void *context, size_t first_row, size_t end_row)
 {
-    const size_t size = image_size(image);
-    for (size_t i = 3; i < size; i += 4) {
-        if (image->pixels[i] != 255)
-            return false;
+    png_job *job = context;
+    if (job->has_alpha)
+        return;
+    const size_t row_size = 4 * (size_t)job->image->width;
+    uint8_t common[4];
+    uint32_t common_bits = UINT32_MAX;
+    for (size_t i = first_row * row_size; i < end_row * row_size; i += 4) {
+        uint32_t pixel;
+        memcpy(&pixel, job->image->pixels + i, sizeof pixel);
+        common_bits &= pixel;
     }
-    return true;
+    memcpy(common, &common_bits, sizeof common);
+    if (common[3] != 255)
+        job->has_alpha = true;
 }
 
-static uint8_t *without_alpha(const chiral_image *image)
+/* Dropping a constant alpha saves more in compression than it costs. */
+static const uint8_t *drop_alpha(const uint8_t *restrict rgba, size_t count, uint8_t *restrict rgb)
 {
-    const size_t count = image_size(image) / 4;
-    const uint8_t *rgba = image->pixels;
-    uint8_t *rgb = memory_allocate(3 * count + 1, 1);
-    for (size_t i = 0; rgb && i < count; i++)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
         memcpy(rgb + 3 * i, rgba + 4 * i, 4); /* The next pixel overwrites the alpha. */
     return rgb;
 }
 
-/* NULL if memory is out. Dropping a constant alpha saves more in compression than it costs. */
-static uint8_t *encode(const chiral_image *image, int *size)
+static void encode_band(void *context, size_t index, uint32_t thread)
 {
-    static pthread_once_t configured = PTHREAD_ONCE_INIT;
-    pthread_once(&configured, configure);
+    png_job *job = context;
+    const size_t width = job->image->width, height = job->image->height;
+    const size_t first = index * job->band_rows - (index > 0), end = (index + 1) * job->band_rows;
+    const size_t rows = (end < height ? end : height) - first;
+    png_band *band = current_band = &job->bands[index];
+    band->channels = job->has_alpha ? 4 : 3;
+    band->skipped = index > 0 ? 1 + width * band->channels : 0;
 
-    const int channels = is_opaque(image) ? 3 : 4;
-    uint8_t *rgb = channels == 3 ? without_alpha(image) : NULL;
-    if (channels == 3 && !rgb)
-        return NULL;
-    last_packed = NULL;
-    uint8_t *png = stbi_write_png_to_mem(rgb ? rgb : image->pixels, 0, (int)image->width,
-                                         (int)image->height, channels, size);
-    if (!png)
-        free(last_packed);
-    free(rgb);
-    return png;
+    const uint8_t *pixels = job->image->pixels + 4 * first * width;
+    if (!job->has_alpha) {
+        if (!job->rgb[thread] && !(job->rgb[thread] = malloc(3 * width * (job->band_rows + 1) + 1)))
+            return;
+        pixels = drop_alpha(pixels, width * rows, job->rgb[thread]);
+    }
+    band->file = stbi_write_png_to_mem(pixels, 0, (int)width, (int)rows, (int)band->channels,
+                                       &band->file_size);
+    if (!band->file)
+        free(band->packed);
+}
+
+/* The checksum of what came before and then the band. Its low half is 1 plus the sum of the bytes,
+ * and its high half the sum of the low half's values after each. */
+static uint32_t extend_adler(uint32_t before, const png_band *band)
+{
+    enum { MODULUS = 65521 };
+    const uint64_t carried = (before & 0xffff) + MODULUS - 1;
+    const uint64_t low = carried + (band->adler & 0xffff);
+    const uint64_t high = (before >> 16) + (band->adler >> 16) + carried * band->plain_size;
+    return (uint32_t)(high % MODULUS << 16 | low % MODULUS);
+}
+
+static uint8_t *put_number(uint8_t *out, uint32_t number)
+{
+    for (int shift = 24; shift >= 0; shift -= 8)
+        *out++ = (uint8_t)(number >> shift);
+    return out;
+}
+
+static uint8_t *put_chunk(uint8_t *out, const char name[4], const void *data, uint32_t size)
+{
+    memcpy(put_number(out, size), name, 4);
+    memmove(out + 8, data, size);
+    return put_number(out + 8 + size, libdeflate_crc32(0, out + 4, 4 + size));
+}
+
+static bool join_bands(png_job *job)
+{
+    uint32_t adler = 1;
+    for (size_t i = 0; i < job->band_count; i++) {
+        const png_band *band = &job->bands[i];
+        if (!band->file)
+            return false;
+        job->pieces[1 + i] =
+            (byte_span){band->file + OPENING, (size_t)band->file_size - OPENING - CHUNK_FRAME};
+        adler = extend_adler(adler, band);
+    }
+    static const uint8_t perceptual_intent = 0;
+    memcpy(job->opening, job->bands[0].file, OPENING);
+    put_number(job->opening + HEIGHT_OFFSET, job->image->height);
+    put_chunk(put_chunk(job->opening + 8, "IHDR", job->opening + 16, IHDR_DATA), "sRGB",
+              &perceptual_intent, 1);
+    job->pieces[0] = (byte_span){job->opening, sizeof job->opening};
+
+    uint8_t final_block[6] = {3, 0}; /* Empty, and followed by the checksum. */
+    put_number(final_block + 2, adler);
+    put_chunk(put_chunk(job->ending, "IDAT", final_block, sizeof final_block), "IEND", "", 0);
+    job->pieces[1 + job->band_count] = (byte_span){job->ending, sizeof job->ending};
+    return true;
 }
 
 static bool check_image(const chiral_image *image, chiral_error *error)
 {
     if (!image->pixels)
         return fail(error, CHIRAL_ERROR_ARGUMENT, "the picture has no pixels");
-    /* The limit also keeps stb's sizes within an int. */
     chiral_error cause;
     return image_check_sides(image->width, image->height, CHIRAL_MAX_PICTURE_SIDE, &cause) ||
            fail(error, CHIRAL_ERROR_ARGUMENT, "the picture %s", cause.message);
 }
 
+/* Release the job whether or not this succeeds. */
+static bool encode(png_job *job, const chiral_image *image, uint32_t threads, chiral_error *error)
+{
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure);
+    *job = (png_job){.image = image};
+    if (!check_image(image, error))
+        return false;
+    const uint32_t rows = BAND_PIXELS / image->width;
+    job->band_rows = rows > FEWEST_BAND_ROWS ? rows : FEWEST_BAND_ROWS;
+    job->band_count = (image->height - 1) / job->band_rows + 1;
+    job->bands = calloc(job->band_count, sizeof *job->bands);
+    job->pieces = calloc(job->band_count + 2, sizeof *job->pieces);
+    if (!job->bands || !job->pieces)
+        return fail_memory(error);
+
+    /* Without a pool, the caller does it all. */
+    thread_pool *pool = job->band_count >= FEWEST_BANDS_TO_SHARE ? pool_create(threads) : NULL;
+    pool_run_ranges(pool, image->height, job->band_rows, find_alpha, job);
+    pool_run(pool, job->band_count, encode_band, job);
+    pool_destroy(pool);
+    return join_bands(job) || fail_memory(error);
+}
+
+static void release(png_job *job)
+{
+    for (size_t i = 0; job->bands && i < job->band_count; i++)
+        free(job->bands[i].file);
+    for (size_t i = 0; i < COUNT_OF(job->rgb); i++)
+        free(job->rgb[i]);
+    free(job->bands);
+    free(job->pieces);
+}
+
+static uint8_t *concatenate(const byte_span *pieces, size_t count, size_t *size)
+{
+    *size = 0;
+    for (size_t i = 0; i < count; i++)
+        *size += pieces[i].size;
+    uint8_t *whole = memory_allocate(*size, 1), *next = whole;
+    for (size_t i = 0; whole && i < count; i++)
+        next = mempcpy(next, pieces[i].bytes, pieces[i].size);
+    return whole;
+}
+
+uint8_t *chiral_image_encode_png_on(const chiral_image *image, uint32_t threads, size_t *size,
+                                    chiral_error *error)
+{
+    png_job job;
+    uint8_t *png = NULL;
+    if (encode(&job, image, threads, error) &&
+        !(png = concatenate(job.pieces, job.band_count + 2, size)))
+        fail_memory(error);
+    release(&job);
+    return png;
+}
+
+bool chiral_image_save_png_on(const chiral_image *image, uint32_t threads, const char *path,
+                              chiral_error *error)
+{
+    png_job job;
+    chiral_error cause;
+    const bool done = encode(&job, image, threads, &cause)
+                          ? file_replace(path, job.pieces, job.band_count + 2, error)
+                          : fail(error, cause.status, "%s: %s", path, cause.message);
+    release(&job);
+    return done;
+}
+
 uint8_t *chiral_image_encode_png(const chiral_image *image, size_t *size, chiral_error *error)
 {
-    /* Length, name, perceptual intent, CRC. */
-    static const uint8_t srgb_chunk[] = {0, 0, 0, 1, 's', 'R', 'G', 'B', 0, 0xae, 0xce, 0x1c, 0xe9};
-
-    if (!check_image(image, error))
-        return NULL;
-    int plain_size;
-    uint8_t *plain = encode(image, &plain_size);
-    uint8_t *png = plain ? realloc(plain, plain_size + sizeof srgb_chunk) : NULL;
-    if (!png) {
-        free(plain);
-        fail_memory(error);
-        return NULL;
-    }
-    uint8_t *chunks = png + SIGNATURE_AND_HEADER_SIZE;
-    memmove(chunks + sizeof srgb_chunk, chunks, (size_t)plain_size - SIGNATURE_AND_HEADER_SIZE);
-    memcpy(chunks, srgb_chunk, sizeof srgb_chunk);
-    *size = plain_size + sizeof srgb_chunk;
-    return png;
+    return chiral_image_encode_png_on(image, 0, size, error);
 }
 
 bool chiral_image_save_png(const chiral_image *image, const char *path, chiral_error *error)
 {
-    size_t size;
-    chiral_error cause;
-    uint8_t *png = chiral_image_encode_png(image, &size, &cause);
-    if (!png)
-        return fail(error, cause.status, "%s: %s", path, cause.message);
-    const bool done = chiral_file_save(path, png, size, error);
-    free(png);
-    return done;
+    return chiral_image_save_png_on(image, 0, path, error);
 }

@@ -2,8 +2,10 @@
 #include "image/decode.h"
 #include "support/scratch.h"
 
+#include <libdeflate.h>
 #include <spng.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST = 70 };
 
@@ -49,6 +51,68 @@ static void pictures_round_trip_with_alpha_only_where_needed(void **state)
     }
 }
 
+/* Unlike our own reader, this checks the stream's checksum and the chunks after it. */
+static void expect_valid_file(const uint8_t *png, size_t size, const chiral_image *image)
+{
+    const size_t pixels_size = 4 * (size_t)image->width * image->height;
+    uint8_t *pixels = malloc(pixels_size);
+    spng_ctx *decoder = spng_ctx_new(0);
+    spng_set_crc_action(decoder, SPNG_CRC_ERROR, SPNG_CRC_ERROR);
+    spng_set_png_buffer(decoder, png, size);
+    assert_int_equal(spng_decode_image(decoder, pixels, pixels_size, SPNG_FMT_RGBA8, 0), SPNG_OK);
+    assert_int_equal(spng_decode_chunks(decoder), SPNG_OK);
+    assert_memory_equal(pixels, image->pixels, pixels_size);
+    spng_ctx_free(decoder);
+    free(pixels);
+}
+
+/* libspng stops at the last row, so it may never reach the checksum. */
+static void expect_valid_stream(const uint8_t *png, size_t size, size_t plain_size)
+{
+    uint8_t *stream = malloc(size), *plain = malloc(plain_size);
+    size_t stream_size = 0;
+    for (size_t at = 8, length; at < size; at += 12 + length) {
+        length = (size_t)png[at] << 24 | png[at + 1] << 16 | png[at + 2] << 8 | png[at + 3];
+        if (memcmp(png + at + 4, "IDAT", 4) == 0) {
+            memcpy(stream + stream_size, png + at + 8, length);
+            stream_size += length;
+        }
+    }
+    struct libdeflate_decompressor *reader = libdeflate_alloc_decompressor();
+    assert_int_equal(
+        libdeflate_zlib_decompress(reader, stream, stream_size, plain, plain_size, NULL),
+        LIBDEFLATE_SUCCESS);
+    libdeflate_free_decompressor(reader);
+    free(plain);
+    free(stream);
+}
+
+static void bands_join_into_the_same_file_on_any_number_of_threads(void **state)
+{
+    (void)state;
+    static const uint32_t sizes[][2] = {{500, 391}, {16384, 49}, {9, 16384}, {512, 256}};
+    uint64_t seed = 2;
+    for (size_t trial = 0; trial < 8; trial++) {
+        const uint32_t width = sizes[trial / 2][0], height = sizes[trial / 2][1];
+        const size_t count = (size_t)width * height, channels = 3 + trial % 2;
+        const chiral_image image = {width, height, malloc(4 * count)};
+        for (size_t i = 0; i < 4 * count; i++)
+            image.pixels[i] = i % 4 == 3 ? 255 : i / 1000 % 3 ? 40 : (uint8_t)random_bits(&seed);
+        image.pixels[4 * count - 1] = channels == 4 ? 7 : 255;
+
+        size_t size, shared_size;
+        uint8_t *png = chiral_image_encode_png_on(&image, 1, &size, NULL);
+        uint8_t *shared = chiral_image_encode_png_on(&image, 3, &shared_size, NULL);
+        assert_int_equal(size, shared_size);
+        assert_memory_equal(png, shared, size);
+        expect_valid_file(png, size, &image);
+        expect_valid_stream(png, size, channels * count + height);
+        free(shared);
+        free(png);
+        free(image.pixels);
+    }
+}
+
 static void errors_name_the_file(void **state)
 {
     (void)state;
@@ -72,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(pictures_round_trip_with_alpha_only_where_needed),
+        cmocka_unit_test(bands_join_into_the_same_file_on_any_number_of_threads),
         scratch_test(errors_name_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
