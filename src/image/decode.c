@@ -89,18 +89,61 @@ bool image_read_header(byte_span file, uint32_t max_side, image_header *header, 
            image_check_sides(header->width, header->height, max_side, error);
 }
 
+/* A band starts one pixel in, because libjpeg-turbo writes aligned rows past the cache. */
+uint8_t *canvas_row(const canvas *out, uint32_t y)
+{
+    const size_t width = out->image.width;
+    return out->image.pixels + 4 * (out->read_band ? 1 + y % IMAGE_BAND_ROWS * width : y * width);
+}
+
+static void pass_on_band(const canvas *from, uint32_t first_row, band_reader *read_band,
+                         void *context)
+{
+    const uint32_t left = from->image.height - first_row;
+    const chiral_image band = {from->image.width, left < IMAGE_BAND_ROWS ? left : IMAGE_BAND_ROWS,
+                               canvas_row(from, first_row)};
+    read_band(context, &band, first_row);
+}
+
+void canvas_finish_row(const canvas *out, uint32_t y)
+{
+    if (out->read_band && ((y + 1) % IMAGE_BAND_ROWS == 0 || y + 1 == out->image.height))
+        pass_on_band(out, y - y % IMAGE_BAND_ROWS, out->read_band, out->context);
+}
+
+static bool fill_canvas(byte_span file, const image_header *header, canvas *out,
+                        chiral_error *error)
+{
+    const size_t rows = out->read_band ? IMAGE_BAND_ROWS + 1 : header->height;
+    out->image =
+        (chiral_image){header->width, header->height, memory_allocate(header->width * rows, 4)};
+    errno = 0;
+    const bool done = out->image.pixels && codecs[header->format].read_pixels(file, out, error);
+    /* The libraries take some failed allocations for damage. */
+    if (!done && (!out->image.pixels || errno == ENOMEM))
+        fail_memory(error);
+    if (!done)
+        chiral_image_free(&out->image);
+    return done;
+}
+
 bool image_decode(byte_span file, const image_header *header, chiral_image *image,
                   chiral_error *error)
 {
-    *image = (chiral_image){header->width, header->height,
-                            memory_allocate((size_t)header->width * header->height, 4)};
-    errno = 0;
-    const bool done = image->pixels && codecs[header->format].read_pixels(file, image, error);
-    /* The libraries take some failed allocations for damage. */
-    if (!done && (!image->pixels || errno == ENOMEM))
-        fail_memory(error);
-    if (!done)
-        chiral_image_free(image);
+    canvas whole = {0};
+    const bool done = fill_canvas(file, header, &whole, error);
+    *image = whole.image;
+    return done;
+}
+
+bool image_decode_bands(byte_span file, const image_header *header, band_reader *read_band,
+                        void *context, chiral_error *error)
+{
+    canvas out = {.read_band = header->is_streamed ? read_band : NULL, .context = context};
+    const bool done = fill_canvas(file, header, &out, error);
+    for (uint32_t y = 0; done && !header->is_streamed && y < header->height; y += IMAGE_BAND_ROWS)
+        pass_on_band(&out, y, read_band, context);
+    chiral_image_free(&out.image);
     return done;
 }
 

@@ -121,8 +121,9 @@ static bool keeps_to_palette(byte_span file, const chiral_image *image)
     return true;
 }
 
-bool decode_bitmap(byte_span file, const chiral_image *image, chiral_error *error)
+bool decode_bitmap(byte_span file, const canvas *out, chiral_error *error)
 {
+    const chiral_image *image = &out->image;
     /* Nothing packs better than TGA's runs: 128 pixels in two bytes. */
     if (image_size(image) / 4 / 64 > file.size)
         return fail_truncated(error);

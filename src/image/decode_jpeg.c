@@ -1,9 +1,11 @@
 /* JPEG through libjpeg-turbo. Its accurate integer transform and its smooth upsampling give the
  * same bytes in plain C, on x86 and on ARM; its fast and floating-point transforms do not. */
+#include "base/memory.h"
 #include "image/codec.h"
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -16,6 +18,7 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr messages;
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
+    arena planes;
     chiral_error *error;
 } jpeg_reader;
 
@@ -54,6 +57,43 @@ static void limit_scans(j_common_ptr state)
     longjmp(reader->escape, 1);
 }
 
+/* A progressive file keeps all its coefficients until the last scan. The library leaves this type
+ * to the memory manager; ours gets huge pages. Rows are cleared on first use, so that a truncated
+ * file touches little. */
+struct jvirt_barray_control {
+    size_t row_size, cleared_rows;
+    JBLOCKROW rows[];
+};
+
+static jvirt_barray_ptr request_plane(j_common_ptr state, int pool, boolean is_cleared,
+                                      JDIMENSION width, JDIMENSION height, JDIMENSION rows_at_once)
+{
+    (void)pool, (void)is_cleared, (void)rows_at_once;
+    jpeg_reader *reader = state->client_data;
+    jvirt_barray_ptr plane =
+        arena_allocate(&reader->planes, 1, sizeof *plane + height * sizeof(JBLOCKROW));
+    /* The library's vector code needs more alignment than an arena gives. */
+    JBLOCKROW blocks = memory_allocate((size_t)width * height, sizeof(JBLOCK));
+    if (!blocks || !arena_adopt(&reader->planes, blocks) || !plane) {
+        fail_memory(reader->error);
+        longjmp(reader->escape, 1);
+    }
+    plane->row_size = width * sizeof(JBLOCK);
+    plane->cleared_rows = 0;
+    for (size_t y = 0; y < height; y++)
+        plane->rows[y] = blocks + y * width;
+    return plane;
+}
+
+static JBLOCKARRAY access_plane(j_common_ptr state, jvirt_barray_ptr plane, JDIMENSION first_row,
+                                JDIMENSION count, boolean writes)
+{
+    (void)state, (void)writes;
+    while (plane->cleared_rows < first_row + count)
+        memset(plane->rows[plane->cleared_rows++], 0, plane->row_size);
+    return plane->rows + first_row;
+}
+
 /* Inks are stored inverted, as Photoshop began doing, so each is the share of light let through. */
 static void rgba_from_inks(uint8_t *pixel, uint32_t count)
 {
@@ -64,7 +104,7 @@ static void rgba_from_inks(uint8_t *pixel, uint32_t count)
     }
 }
 
-static void read_pixels(struct jpeg_decompress_struct *state, const chiral_image *image)
+static void read_pixels(struct jpeg_decompress_struct *state, const canvas *out)
 {
     const bool inks = state->out_color_space == JCS_CMYK;
     if (!inks)
@@ -73,41 +113,45 @@ static void read_pixels(struct jpeg_decompress_struct *state, const chiral_image
     state->do_fancy_upsampling = TRUE;
     state->do_block_smoothing = FALSE;
     jpeg_start_decompress(state);
-    for (uint32_t y = 0; y < image->height; y++) {
-        uint8_t *row = image->pixels + (size_t)y * image->width * 4;
+    for (uint32_t y = 0; y < out->image.height; y++) {
+        uint8_t *row = canvas_row(out, y);
         jpeg_read_scanlines(state, &row, 1);
         if (inks)
-            rgba_from_inks(row, image->width);
+            rgba_from_inks(row, out->image.width);
+        canvas_finish_row(out, y);
     }
 }
 
 /* The reader lives in the caller's frame, where longjmp cannot disturb it. */
 static bool read_or_escape(jpeg_reader *reader, byte_span file, image_header *header,
-                           const chiral_image *image)
+                           const canvas *out)
 {
     if (setjmp(reader->escape))
         return false;
     jpeg_create_decompress(&reader->state);
     reader->state.progress = &reader->progress;
+    reader->state.mem->request_virt_barray = request_plane;
+    reader->state.mem->access_virt_barray = access_plane;
     jpeg_mem_src(&reader->state, file.bytes, file.size);
     jpeg_read_header(&reader->state, TRUE);
     header->width = reader->state.image_width;
     header->height = reader->state.image_height;
-    if (image)
-        read_pixels(&reader->state, image);
+    header->is_streamed = true;
+    if (out)
+        read_pixels(&reader->state, out);
     return true;
 }
 
-static bool read_file(byte_span file, image_header *header, const chiral_image *image,
-                      chiral_error *error)
+static bool read_file(byte_span file, image_header *header, const canvas *out, chiral_error *error)
 {
     jpeg_reader reader = {.progress.progress_monitor = limit_scans, .error = error};
     reader.state.client_data = &reader;
     reader.state.err = jpeg_std_error(&reader.messages);
     reader.messages.error_exit = give_up;
     reader.messages.emit_message = judge_message;
-    const bool done = read_or_escape(&reader, file, header, image);
+    const bool done = read_or_escape(&reader, file, header, out);
     jpeg_destroy_decompress(&reader.state);
+    arena_release(&reader.planes);
     return done;
 }
 
@@ -116,7 +160,7 @@ bool decode_jpeg_header(byte_span file, image_header *header, chiral_error *erro
     return read_file(file, header, NULL, error);
 }
 
-bool decode_jpeg(byte_span file, const chiral_image *image, chiral_error *error)
+bool decode_jpeg(byte_span file, const canvas *out, chiral_error *error)
 {
-    return read_file(file, &(image_header){0}, image, error);
+    return read_file(file, &(image_header){0}, out, error);
 }

@@ -30,6 +30,7 @@ bool decode_png_header(byte_span file, image_header *header, chiral_error *error
         struct spng_trns transparent;
         header->width = fields.width;
         header->height = fields.height;
+        header->is_streamed = fields.interlace_method == SPNG_INTERLACE_NONE;
         header->has_alpha = fields.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
                             fields.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA ||
                             spng_get_trns(decoder, &transparent) == SPNG_OK;
@@ -38,14 +39,28 @@ bool decode_png_header(byte_span file, image_header *header, chiral_error *error
     return succeeded(result, error);
 }
 
-bool decode_png(byte_span file, const chiral_image *image, chiral_error *error)
+/* An interlaced file comes back to each row, and fills in more of its pixels. */
+static int read_rows(spng_ctx *decoder, const canvas *out)
+{
+    int result = spng_decode_image(decoder, NULL, 0, SPNG_FMT_RGBA8,
+                                   SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
+    struct spng_row_info next;
+    while (result == SPNG_OK && (result = spng_get_row_info(decoder, &next)) == SPNG_OK) {
+        result =
+            spng_decode_row(decoder, canvas_row(out, next.row_num), 4 * (size_t)out->image.width);
+        if (result == SPNG_OK || result == SPNG_EOI)
+            canvas_finish_row(out, next.row_num);
+    }
+    return result == SPNG_EOI ? SPNG_OK : result;
+}
+
+bool decode_png(byte_span file, const canvas *out, chiral_error *error)
 {
     /* Each chunk's CRC already covers the data, so zlib's own checksum would only cost time. */
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     int result = attach(decoder, file);
     if (result == SPNG_OK)
-        result = spng_decode_image(decoder, image->pixels, image_size(image), SPNG_FMT_RGBA8,
-                                   SPNG_DECODE_TRNS);
+        result = read_rows(decoder, out);
     spng_ctx_free(decoder);
     return succeeded(result, error);
 }

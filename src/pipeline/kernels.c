@@ -7,8 +7,8 @@ extern const kernels kernels_of_this_target PER_TARGET(kernels);
 
 const kernels kernels_of_this_target = {
     .measure_clusters = measure_clusters,
-    .pack_row = pack_row,
-    .reduce_row = reduce_row,
+    .pack_rows = pack_rows,
+    .reduce_rows = reduce_rows,
     .pack_grey_row = pack_grey_row,
     .occlude_row = occlude_row,
     .smooth_row = smooth_row,

@@ -28,9 +28,10 @@ typedef struct kernels {
     void (*measure_clusters)(const cluster_set *clusters, const float *positions, uint32_t first,
                              uint32_t count);
 
-    /* Fill in a row of level 0 from pictures, or of another level from the one above. */
-    void (*pack_row)(const texture *image, const texture_sources *sources, uint32_t row);
-    void (*reduce_row)(const texture *image, uint32_t level, uint32_t row);
+    /* Fill in rows of level 0 from a picture, or of another level from the one above. */
+    void (*pack_rows)(const texture *image, const texture_source *source, uint32_t first,
+                      uint32_t end);
+    void (*reduce_rows)(const texture *image, uint32_t level, uint32_t first, uint32_t end);
 
     /* Fills in a row of level 0 with grey, from linear values that are MEMORY_SLACK readable. */
     void (*pack_grey_row)(const texture *image, const float *values, uint32_t row);

@@ -1,4 +1,5 @@
-/* Builds textures: level 0 from pictures, and each further level from the one before. */
+/* Builds textures: level 0 from pictures, and each further level from the one before. Both go
+ * down each strip in turn, which is the order of the texels in memory. */
 #include "pipeline/stages.h"
 #include "pipeline/texel.h"
 
@@ -11,30 +12,56 @@ LANE_INLINE vint source_byte(vint pixels, channel_source from)
 {
     if (from <= SOURCE_ALPHA)
         return pixel_byte(pixels, from);
+    if (from == SOURCE_FLAT_NORMAL)
+        return int_splat(128);
     const vfloat3 normal = normalize3((vfloat3){to_float(pixel_byte(pixels, 0)) - 127.5F,
                                                 to_float(pixel_byte(pixels, 1)) - 127.5F,
                                                 to_float(pixel_byte(pixels, 2)) - 127.5F});
     return round_to_int((from == SOURCE_NORMAL_X ? normal.x : normal.y) * 127) + 128;
 }
 
-void pack_row(const texture *image, const texture_sources *sources, uint32_t row)
+LANE_INLINE vint pack_color(vint pixels, const float *roots)
 {
-    const size_t width = (size_t)image->width[0];
-    for (size_t x = 0; x < width; x += LANES) {
-        const size_t offset = 4 * (row * width + x);
-        vint color = int_splat(0), channels = int_splat(0);
-        if (sources->color) {
-            const vint pixels = int_load(sources->color + offset);
-            color = encode_color((vfloat3){(vfloat)gather(sources->roots, pixel_byte(pixels, 0)),
-                                           (vfloat)gather(sources->roots, pixel_byte(pixels, 1)),
-                                           (vfloat)gather(sources->roots, pixel_byte(pixels, 2))});
-        }
+    return encode_color((vfloat3){(vfloat)gather(roots, pixel_byte(pixels, 0)),
+                                  (vfloat)gather(roots, pixel_byte(pixels, 1)),
+                                  (vfloat)gather(roots, pixel_byte(pixels, 2))});
+}
+
+LANE_INLINE vint replace_channel(vint channels, int channel, vint byte)
+{
+    return (channels & (int32_t) ~(0xffU << 8 * channel)) | encode_channel(byte, channel);
+}
+
+/* The processor cannot foresee the jump from one strip to the next. */
+LANE_INLINE void prefetch_strip_row(const texture *image, uint32_t level, int32_t x, int32_t y)
+{
+    if (x % STRIP_WIDTH != 0 || x >= (int32_t)image->width[level])
+        return;
+    for (int i = 0; i < STRIP_PITCH; i += 64 / sizeof(texel))
+        prefetch(texture_at(image, level, x, y) + i);
+}
+
+/* Here and below, copies tell the compiler that storing a texel changes nothing else. */
+void pack_rows(const texture *target, const texture_source *given, uint32_t first, uint32_t end)
+{
+    const texture layout = *target, *image = &layout;
+    const texture_source rows = *given, *source = &rows;
+    for (int32_t x = 0; x < (int32_t)image->width[0]; x += LANES) {
+        for (int32_t y = (int32_t)first; y < (int32_t)end; y++) {
+            const vint pixels =
+                int_load(source->pixels + (y - first) * source->row_size + 4 * (size_t)x);
+            vint color = int_splat(0), channels = int_splat(0);
+            prefetch_strip_row(image, 0, x + STRIP_WIDTH, y);
+            if (source->keeps_rest)
+                load_pairs(texture_at(image, 0, x, y), &color, &channels);
+            if (source->gives_color)
+                color = pack_color(pixels, source->roots);
 #pragma GCC unroll 4
-        for (int i = 0; i < TEXEL_CHANNELS; i++)
-            if (sources->channels[i])
-                channels |= encode_channel(
-                    source_byte(int_load(sources->channels[i] + offset), sources->from[i]), i);
-        store_texels(image, 0, (int32_t)x, (int32_t)row, color, channels);
+            for (int i = 0; i < TEXEL_CHANNELS; i++)
+                if (source->from[i] != SOURCE_NONE)
+                    channels = replace_channel(channels, i, source_byte(pixels, source->from[i]));
+            store_texels(image, 0, x, y, color, channels);
+        }
     }
 }
 
@@ -48,19 +75,23 @@ void pack_grey_row(const texture *image, const float *values, uint32_t row)
 
 /* A bilinear fetch at each texel's centre averages four texels above, and keeps a level of odd size
  * from shifting. */
-void reduce_row(const texture *image, uint32_t level, uint32_t row)
+void reduce_rows(const texture *target, uint32_t level, uint32_t first, uint32_t end)
 {
-    const size_t width = (size_t)image->width[level];
-    const vfloat v = splat(((float)row + 0.5F) / image->height[level]);
-    for (size_t x = 0; x < width; x += LANES) {
-        const vfloat u =
-            at_most((to_float(lane_numbers() + (int32_t)x) + 0.5F) / image->width[level], 1);
-        const texel_sum sum = fetch_bilinear(image, level - 1, u, v, TEXEL_BOTH);
-        vint channels = int_splat(0);
+    const texture layout = *target, *image = &layout;
+    for (int32_t x = 0; x < (int32_t)image->width[level]; x += LANES) {
+        const vfloat u = at_most((to_float(lane_numbers() + x) + 0.5F) / image->width[level], 1);
+        for (int32_t y = (int32_t)first; y < (int32_t)end; y++) {
+            const vfloat v = splat(((float)y + 0.5F) / image->height[level]);
+            for (int i = 0; i < 4; i++)
+                prefetch_strip_row(image, level - 1, 2 * x + (2 + i / 2) * STRIP_WIDTH,
+                                   2 * y + i % 2);
+            prefetch_strip_row(image, level, x + STRIP_WIDTH, y);
+            const texel_sum sum = fetch_bilinear(image, level - 1, u, v, TEXEL_BOTH);
+            vint channels = int_splat(0);
 #pragma GCC unroll 4
-        for (int i = 0; i < TEXEL_CHANNELS; i++)
-            channels |= encode_channel(round_to_int(decode_channel(&sum, i) * 255), i);
-        store_texels(image, level, (int32_t)x, (int32_t)row,
-                     encode_linear_color(decode_color(&sum)), channels);
+            for (int i = 0; i < TEXEL_CHANNELS; i++)
+                channels |= encode_channel(round_to_int(decode_channel(&sum, i) * 255), i);
+            store_texels(image, level, x, y, encode_linear_color(decode_color(&sum)), channels);
+        }
     }
 }

@@ -121,9 +121,10 @@ typedef struct packet {
 /* The entry points: see kernels.h. */
 void measure_clusters(const cluster_set *clusters, const float *positions, uint32_t first,
                       uint32_t count) PER_TARGET(measure_clusters);
-void pack_row(const texture *image, const texture_sources *sources, uint32_t row)
-    PER_TARGET(pack_row);
-void reduce_row(const texture *image, uint32_t level, uint32_t row) PER_TARGET(reduce_row);
+void pack_rows(const texture *image, const texture_source *source, uint32_t first, uint32_t end)
+    PER_TARGET(pack_rows);
+void reduce_rows(const texture *image, uint32_t level, uint32_t first, uint32_t end)
+    PER_TARGET(reduce_rows);
 void pack_grey_row(const texture *image, const float *values, uint32_t row)
     PER_TARGET(pack_grey_row);
 void occlude_row(const pass *job, float *noisy, uint32_t row) PER_TARGET(occlude_row);

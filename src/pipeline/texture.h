@@ -53,16 +53,20 @@ typedef enum channel_source {
     SOURCE_BLUE,
     SOURCE_ALPHA,
     SOURCE_NORMAL_X, /* Of the unit vector that red, green and blue encode. */
-    SOURCE_NORMAL_Y
+    SOURCE_NORMAL_Y,
+    SOURCE_FLAT_NORMAL,
+    SOURCE_NONE
 } channel_source;
 
-/* Pictures of the texture's size, in chiral_image's layout. Any may be NULL. */
-typedef struct texture_sources {
-    const uint8_t *color;
-    const uint8_t *channels[TEXEL_CHANNELS];
+/* Rows of a picture of the texture's size, and the parts of the texels that they give. */
+typedef struct texture_source {
+    const uint8_t *pixels; /* Of the first of the rows, in chiral_image's layout. */
+    size_t row_size;
+    bool gives_color;
     channel_source from[TEXEL_CHANNELS];
+    bool keeps_rest;    /* Otherwise the parts that it does not give are cleared. */
     const float *roots; /* The square root of each sRGB byte's linear value, and 3 floats more. */
-} texture_sources;
+} texture_source;
 
 /* One texture of a material, and which maps its texels hold. */
 typedef struct material_layer {

@@ -1,6 +1,6 @@
 #include "render/mipmaps.h"
 
-#include "render/rows.h"
+enum { BAND_ROWS = 64 };
 
 size_t texture_lay_out(texture *image, uint32_t width, uint32_t height)
 {
@@ -47,10 +47,10 @@ typedef struct reduction {
     uint32_t level;
 } reduction;
 
-static void reduce(const void *context, uint32_t row)
+static void reduce(void *context, size_t first, size_t end)
 {
     const reduction *job = context;
-    job->kernels->reduce_row(job->image, job->level, row);
+    job->kernels->reduce_rows(job->image, job->level, (uint32_t)first, (uint32_t)end);
 }
 
 void texture_complete(const chiral_renderer *renderer, const texture *image, chiral_wrap wrap_u,
@@ -58,8 +58,8 @@ void texture_complete(const chiral_renderer *renderer, const texture *image, chi
 {
     fill_border(image, 0, wrap_u, wrap_v);
     for (uint32_t level = 1; level < image->level_count; level++) {
-        for_each_row(renderer->pool, (uint32_t)image->width[level], (uint32_t)image->height[level],
-                     reduce, &(reduction){renderer->kernels, image, level});
+        pool_run_ranges(renderer->pool, (size_t)image->height[level], BAND_ROWS, reduce,
+                        &(reduction){renderer->kernels, image, level});
         fill_border(image, level, wrap_u, wrap_v);
     }
 }

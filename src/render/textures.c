@@ -1,18 +1,19 @@
-/* Textures are built in waves: all threads decode a wave's images, one each, and then pack them.
- * So only a few decoded images exist at once. Materials with the same recipe share a texture. */
+/* Textures are built in waves. Each thread decodes one of a wave's images, and packs it band by
+ * band into the textures that use it, so that no decoded picture is kept. Materials with the same
+ * recipe share a texture. */
 #include "render/textures.h"
 
 #include "image/color.h"
 #include "render/draws.h"
 #include "render/layers.h"
 #include "render/mipmaps.h"
-#include "render/rows.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WAVE_TEXTURES = 16, WAVE_IMAGES = WAVE_TEXTURES * (1 + TEXEL_CHANNELS) };
-enum { WAVE_PIXELS_PER_THREAD = 3 << 20, MAX_TEXTURE_SIDE = 1 << (TEXTURE_MAX_LEVELS - 1) };
+enum { WAVE_TEXTURES = 64, WAVE_IMAGES = WAVE_TEXTURES * (1 + TEXEL_CHANNELS) };
+enum { MAX_TEXTURE_SIDE = 1 << (TEXTURE_MAX_LEVELS - 1) };
 
 typedef struct cached_texture {
     derived_link link;
@@ -21,19 +22,36 @@ typedef struct cached_texture {
     _Alignas(MEMORY_SLACK) texel texels[];
 } cached_texture;
 
-typedef struct decoded_image {
-    chiral_id id;
-    chiral_image picture; /* Empty if the scene has the pixels, or decoding failed. */
-    chiral_error failure;
-} decoded_image;
+/* Several images write into the same texels, so they take turns at each band. */
+typedef struct texture_band {
+    pthread_mutex_t lock;
+    bool is_begun;
+} texture_band;
 
-typedef struct wave {
+typedef struct new_texture {
+    cached_texture *cached;
+    texture_band *bands;
+} new_texture;
+
+typedef struct wave wave;
+
+typedef struct wave_image {
+    const wave *wave;
+    chiral_id id;
+    const scene_image *source;
+    const uint8_t *pixels; /* Of an image that needs no decoding, with rows `row_size` apart. */
+    size_t row_size;
+    chiral_error failure;
+} wave_image;
+
+struct wave {
     frame *frame;
     float roots[256 + 3];
-    size_t texture_count, image_count, pixel_count;
-    texture_recipe recipes[WAVE_TEXTURES];
-    decoded_image images[WAVE_IMAGES];
-} wave;
+    size_t texture_count, image_count, file_count;
+    new_texture textures[WAVE_TEXTURES];
+    wave_image images[WAVE_IMAGES];
+    wave_image *files[WAVE_IMAGES]; /* The longest first, so that no thread ends on one of those. */
+};
 
 static const texture *find_texture(const chiral_scene *scene, const texture_recipe *recipe)
 {
@@ -43,114 +61,144 @@ static const texture *find_texture(const chiral_scene *scene, const texture_reci
     return cached ? &cached->image : NULL;
 }
 
-static decoded_image *find_image(wave *w, chiral_id id)
+/* False if the recipe takes nothing from the image. */
+static bool choose_parts(const texture_recipe *recipe, const wave_image *image,
+                         texture_source *source)
 {
-    for (size_t i = 0; i < w->image_count; i++)
-        if (w->images[i].id == id)
-            return &w->images[i];
-    return NULL;
+    bool is_used = source->gives_color = recipe->color == image->id;
+    for (int i = 0; i < TEXEL_CHANNELS; i++) {
+        const bool is_flat =
+            image->failure.status != CHIRAL_OK && recipe->from[i] >= SOURCE_NORMAL_X;
+        source->from[i] = recipe->channels[i] != image->id ? SOURCE_NONE
+                          : is_flat                        ? SOURCE_FLAT_NORMAL
+                                                           : recipe->from[i];
+        is_used = is_used || source->from[i] != SOURCE_NONE;
+    }
+    return is_used;
 }
 
-static void decode_image(void *context, size_t index, uint32_t thread)
+static void pack_band(const wave_image *image, const uint8_t *pixels, size_t row_size,
+                      uint32_t first, uint32_t end)
+{
+    const wave *w = image->wave;
+    texture_source source = {.pixels = pixels, .row_size = row_size, .roots = w->roots};
+    for (const new_texture *each = w->textures; each < w->textures + w->texture_count; each++) {
+        if (!choose_parts(&each->cached->recipe, image, &source))
+            continue;
+        texture_band *band = &each->bands[first / IMAGE_BAND_ROWS];
+        pthread_mutex_lock(&band->lock);
+        source.keeps_rest = band->is_begun;
+        band->is_begun = true;
+        w->frame->renderer->kernels->pack_rows(&each->cached->image, &source, first, end);
+        pthread_mutex_unlock(&band->lock);
+    }
+}
+
+static void pack_decoded(void *image, const chiral_image *band, uint32_t first)
+{
+    pack_band(image, band->pixels, 4 * (size_t)band->width, first, first + band->height);
+}
+
+static void pack_stored(void *context, size_t first, size_t end)
+{
+    const wave_image *image = context;
+    pack_band(image, image->pixels + first * image->row_size, image->row_size, (uint32_t)first,
+              (uint32_t)end);
+}
+
+static void pack_file(void *context, size_t index, uint32_t thread)
 {
     (void)thread;
-    wave *w = context;
-    decoded_image *out = &w->images[index];
-    const scene_image *source = &w->frame->scene->images.items[out->id];
-    if (!source->pixels &&
-        !image_decode(source->file, &source->header, &out->picture, &out->failure))
-        out->picture.pixels = NULL;
+    wave_image *image = ((wave *)context)->files[index];
+    image_decode_bands(image->source->file, &image->source->header, pack_decoded, image,
+                       &image->failure);
 }
 
-/* A white picture stands in for a broken one, and leaves the material's factor as it is. */
-static bool replace_broken(const frame *f, decoded_image *image)
+/* White stands in for a broken picture, and leaves the material's factor as it is. */
+static bool replace_broken(frame *f, wave_image *image)
 {
-    const scene_image *source = &f->scene->images.items[image->id];
+    const scene_image *source = image->source;
     if (image->failure.status == CHIRAL_ERROR_MEMORY)
         return fail_memory(f->error);
     if (!warn(&f->renderer->warnings, f->error, "%s: %s %s; it is left out", scene_label(f->scene),
               source->name, image->failure.message))
         return false;
-    const size_t size = (size_t)source->header.width * source->header.height * 4;
-    image->picture.pixels = memory_allocate(size, 1);
-    return image->picture.pixels ? memset(image->picture.pixels, 0xff, size) != NULL
-                                 : fail_memory(f->error);
+    uint8_t *row = frame_allocate(f, source->header.width, 4);
+    image->pixels = row ? memset(row, 0xff, 4 * (size_t)source->header.width) : NULL;
+    image->row_size = 0;
+    return row;
 }
 
-/* An empty channel is a flat normal, which white would not be. */
-static const uint8_t *pixels_of(wave *w, chiral_id id, channel_source from)
+static void publish_texture(const frame *f, cached_texture *cached)
 {
-    if (id == CHIRAL_NONE)
-        return NULL;
-    const decoded_image *image = find_image(w, id);
-    if (image->failure.status != CHIRAL_OK && from >= SOURCE_NORMAL_X)
-        return NULL;
-    return image->picture.pixels ? image->picture.pixels : w->frame->scene->images.items[id].pixels;
+    scene_image *first = &f->scene->images.items[cached->recipe.first_image];
+    void *head = first->textures;
+    do
+        cached->link.next = head;
+    while (!atomic_compare_exchange_weak(&first->textures, &head, cached));
 }
 
-typedef struct packing {
-    const kernels *kernels;
-    const texture *image;
-    texture_sources sources;
-} packing;
-
-static void pack(const void *context, uint32_t row)
-{
-    const packing *job = context;
-    job->kernels->pack_row(job->image, &job->sources, row);
-}
-
-static bool build_texture(wave *w, const texture_recipe *recipe)
+static bool flush_wave(wave *w)
 {
     const chiral_renderer *renderer = w->frame->renderer;
-    scene_image *first = &w->frame->scene->images.items[recipe->first_image];
+    pool_run(renderer->pool, w->file_count, pack_file, w);
+    for (wave_image *image = w->images; image < w->images + w->image_count; image++) {
+        if (image->failure.status != CHIRAL_OK && !replace_broken(w->frame, image))
+            return false;
+        if (image->pixels)
+            pool_run_ranges(renderer->pool, image->source->header.height, IMAGE_BAND_ROWS,
+                            pack_stored, image);
+    }
+    for (size_t i = 0; i < w->texture_count; i++) {
+        cached_texture *cached = w->textures[i].cached;
+        texture_complete(renderer, &cached->image, cached->recipe.wrap_u, cached->recipe.wrap_v);
+        publish_texture(w->frame, cached);
+    }
+    w->texture_count = w->image_count = w->file_count = 0;
+    return true;
+}
+
+static void request_image(wave *w, chiral_id id)
+{
+    if (id == CHIRAL_NONE)
+        return;
+    for (size_t i = 0; i < w->image_count; i++)
+        if (w->images[i].id == id)
+            return;
+    const scene_image *source = &w->frame->scene->images.items[id];
+    wave_image *image = &w->images[w->image_count++];
+    *image = (wave_image){.wave = w,
+                          .id = id,
+                          .source = source,
+                          .pixels = source->pixels,
+                          .row_size = 4 * (size_t)source->header.width};
+    if (image->pixels)
+        return;
+    size_t place = w->file_count++;
+    for (; place > 0 && w->files[place - 1]->source->file.size < source->file.size; place--)
+        w->files[place] = w->files[place - 1];
+    w->files[place] = image;
+}
+
+static bool add_texture(wave *w, const texture_recipe *recipe, const image_header *size)
+{
+    const size_t band_count = (size->height - 1) / IMAGE_BAND_ROWS + 1;
+    texture_band *bands = frame_allocate(w->frame, band_count, sizeof *bands);
+    if (!bands)
+        return false;
+    for (size_t i = 0; i < band_count; i++)
+        bands[i] = (texture_band){.lock = PTHREAD_MUTEX_INITIALIZER};
+
     texture image;
-    const size_t count = texture_lay_out(&image, first->header.width, first->header.height);
+    const size_t count = texture_lay_out(&image, size->width, size->height);
     cached_texture *cached = memory_allocate(1, sizeof *cached + count * sizeof(texel));
     if (!cached)
         return fail_memory(w->frame->error);
     image.texels = cached->texels;
     cached->recipe = *recipe;
     cached->image = image;
-
-    packing job = {renderer->kernels,
-                   &image,
-                   {.color = pixels_of(w, recipe->color, SOURCE_RED), .roots = w->roots}};
-    for (int i = 0; i < TEXEL_CHANNELS; i++) {
-        job.sources.channels[i] = pixels_of(w, recipe->channels[i], recipe->from[i]);
-        job.sources.from[i] = recipe->from[i];
-    }
-    for_each_row(renderer->pool, first->header.width, first->header.height, pack, &job);
-    texture_complete(renderer, &image, recipe->wrap_u, recipe->wrap_v);
-
-    void *head = first->textures;
-    do
-        cached->link.next = head;
-    while (!atomic_compare_exchange_weak(&first->textures, &head, cached));
+    w->textures[w->texture_count++] = (new_texture){cached, bands};
     return true;
-}
-
-static bool flush_wave(wave *w)
-{
-    pool_run(w->frame->renderer->pool, w->image_count, decode_image, w);
-    bool built = true;
-    for (size_t i = 0; built && i < w->image_count; i++)
-        built = w->images[i].failure.status == CHIRAL_OK || replace_broken(w->frame, &w->images[i]);
-    for (size_t i = 0; built && i < w->texture_count; i++)
-        built = build_texture(w, &w->recipes[i]);
-    for (size_t i = 0; i < w->image_count; i++)
-        chiral_image_free(&w->images[i].picture);
-    w->texture_count = w->image_count = w->pixel_count = 0;
-    return built;
-}
-
-static void request_image(wave *w, chiral_id id)
-{
-    if (id == CHIRAL_NONE || find_image(w, id))
-        return;
-    const image_header *header = &w->frame->scene->images.items[id].header;
-    w->images[w->image_count++] = (decoded_image){.id = id};
-    w->pixel_count += (size_t)header->width * header->height;
 }
 
 static bool request_texture(wave *w, const texture_recipe *recipe)
@@ -162,19 +210,16 @@ static bool request_texture(wave *w, const texture_recipe *recipe)
                     scene_label(f->scene), first->name, MAX_TEXTURE_SIDE);
     bool is_known = find_texture(f->scene, recipe);
     for (size_t i = 0; i < w->texture_count; i++)
-        is_known = is_known || memcmp(&w->recipes[i], recipe, sizeof *recipe) == 0;
+        is_known = is_known || memcmp(&w->textures[i].cached->recipe, recipe, sizeof *recipe) == 0;
     if (is_known)
         return true;
 
-    w->recipes[w->texture_count++] = *recipe;
+    if (!add_texture(w, recipe, &first->header))
+        return false;
     request_image(w, recipe->color);
     for (int i = 0; i < TEXEL_CHANNELS; i++)
         request_image(w, recipe->channels[i]);
-    const size_t threads = pool_threads(f->renderer->pool);
-    const bool is_full =
-        w->texture_count == WAVE_TEXTURES || (w->pixel_count > threads * WAVE_PIXELS_PER_THREAD &&
-                                              w->image_count >= (threads < 4 ? threads : 4));
-    return !is_full || flush_wave(w);
+    return w->texture_count < WAVE_TEXTURES || flush_wave(w);
 }
 
 static wave *start_wave(frame *f)
@@ -183,7 +228,7 @@ static wave *start_wave(frame *f)
     if (!w)
         return NULL;
     w->frame = f;
-    w->texture_count = w->image_count = w->pixel_count = 0;
+    w->texture_count = w->image_count = w->file_count = 0;
     memset(w->roots, 0, sizeof w->roots);
     srgb_fill_table(w->roots);
     for (int byte = 0; byte < 256; byte++)
@@ -194,7 +239,8 @@ static wave *start_wave(frame *f)
 static bool build_missing(frame *f)
 {
     wave *w = NULL;
-    for (size_t i = 0; i < f->renderer->materials.count; i++) {
+    bool built = true;
+    for (size_t i = 0; built && i < f->renderer->materials.count; i++) {
         const scene_material *source = material_source(f, &f->renderer->materials.items[i]);
         if (!source || source->textures)
             continue;
@@ -202,11 +248,13 @@ static bool build_missing(frame *f)
         plan_layers(f->scene, &source->values, &plan);
         if (plan.count > 0 && !w)
             w = start_wave(f);
-        for (uint32_t k = 0; k < plan.count; k++)
-            if (!w || !request_texture(w, &plan.recipes[k]))
-                return false;
+        for (uint32_t k = 0; built && k < plan.count; k++)
+            built = w && request_texture(w, &plan.recipes[k]);
     }
-    return !w || flush_wave(w);
+    built = built && (!w || flush_wave(w));
+    for (size_t i = 0; w && i < w->texture_count; i++)
+        free(w->textures[i].cached);
+    return built;
 }
 
 static bool publish_layers(const frame *f, const scene_material *source)
