@@ -7,6 +7,7 @@
 #ifndef CHIRAL_CHIRAL_H
 #define CHIRAL_CHIRAL_H
 
+#include <chiral/calibration.h>
 #include <chiral/camera.h>
 #include <chiral/compare.h>
 #include <chiral/convert.h>

@@ -52,6 +52,12 @@ typedef struct chiral_array {
 CHIRAL_API bool chiral_array_save_npy(const chiral_array *array, const char *path,
                                       chiral_error *error);
 
+/* Writes a depth pass as a 16-bit grey PNG, atomically. A pixel is its depth times `scale`,
+ * rounded, and is 0 only where nothing is. The text chunk "depth_scale" states the scale. Fails,
+ * and writes nothing, if a depth does not fit. */
+CHIRAL_API bool chiral_depth_save_png(const chiral_array *depth, double scale, uint32_t threads,
+                                      const char *path, chiral_error *error);
+
 /* Light from all around, filtered for every roughness. Immutable, so threads can share one. */
 typedef struct chiral_environment chiral_environment;
 

@@ -1,4 +1,5 @@
 target_sources(chiral_objects PRIVATE
+    camera_file.c
     foreign.c
     format.c
     json.c

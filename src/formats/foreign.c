@@ -8,7 +8,6 @@
 #define EXPORT_MODEL NOT_READ "export it as glTF, OBJ, STL, PLY or 3MF"
 #define EXPORT_CAD NOT_READ "export it from a CAD program as STL, 3MF or glTF"
 #define NOT_A_MODEL ", not a model"
-#define UTF16 "UTF-16 text; save it as UTF-8"
 #define UNPACK "; unpack it first"
 
 typedef struct foreign_format {
@@ -27,7 +26,6 @@ static const foreign_format foreign_formats[] = {
      ".html .htm ",
      "an HTML page" NOT_A_MODEL "; download the raw file, not the page that shows it",
      false},
-    {{"\xff\xfe", "\xfe\xff"}, "", UTF16, false},
     {{"\x89PNG"}, ".png ", "a PNG image" NOT_A_MODEL, false},
     {{"\xff\xd8\xff"}, ".jpg .jpeg ", "a JPEG image" NOT_A_MODEL, false},
     {{"GIF87a", "GIF89a"}, ".gif .webp .bmp .tga .tif .tiff .exr ", "an image" NOT_A_MODEL, false},
@@ -59,9 +57,11 @@ const char *foreign_by_name(const reader *source)
     return NULL;
 }
 
-/* Without a byte order mark, ASCII letters in it still alternate with zeros. */
-static bool is_bare_utf16(const blob *file)
+bool foreign_is_utf16(const blob *file)
 {
+    if (memcmp(file->bytes, "\xff\xfe", 2) == 0 || memcmp(file->bytes, "\xfe\xff", 2) == 0)
+        return true;
+    /* Without a byte order mark, ASCII letters in it still alternate with zeros. */
     enum { EXAMINED = 16 };
     for (size_t i = 1; i < EXAMINED; i++)
         if ((file->bytes[i] == 0) == (file->bytes[i - 1] == 0))
@@ -71,8 +71,8 @@ static bool is_bare_utf16(const blob *file)
 
 const char *foreign_by_contents(const reader *source)
 {
-    if (is_bare_utf16(&source->file))
-        return UTF16;
+    if (foreign_is_utf16(&source->file))
+        return FOREIGN_UTF16;
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++) {
         const foreign_format *format = &foreign_formats[i];
         for (size_t k = 0; k < COUNT_OF(format->signatures) && format->signatures[k]; k++) {

@@ -8,4 +8,7 @@
 const char *foreign_by_contents(const reader *source);
 const char *foreign_by_name(const reader *source);
 
+#define FOREIGN_UTF16 "UTF-16 text; save it as UTF-8"
+bool foreign_is_utf16(const blob *file);
+
 #endif

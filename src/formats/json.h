@@ -33,6 +33,9 @@ typedef enum json_duplicates { JSON_LAST_KEY_WINS, JSON_UNIQUE_KEYS } json_dupli
 /* Parses one object. Call json_close whether or not it succeeds. */
 bool json_open(json_document *document, const reader *source, byte_span text,
                json_duplicates duplicates);
+/* The same for an object or an array. */
+bool json_open_any(json_document *document, const reader *source, byte_span text,
+                   json_duplicates duplicates);
 void json_close(json_document *document);
 
 static inline json_cursor json_root(json_document *document)

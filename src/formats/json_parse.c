@@ -116,8 +116,8 @@ static json_t *parse(const char *text, size_t size, size_t flags, json_error_t *
     return NULL;
 }
 
-bool json_open(json_document *document, const reader *source, byte_span text,
-               json_duplicates duplicates)
+bool json_open_any(json_document *document, const reader *source, byte_span text,
+                   json_duplicates duplicates)
 {
     static const char byte_order_mark[3] = {'\xef', '\xbb', '\xbf'};
     const char *start = text.bytes;
@@ -132,12 +132,19 @@ bool json_open(json_document *document, const reader *source, byte_span text,
     json_error_t error = {0};
     *document = (json_document){.source = source, .root = parse(start, size, flags, &error)};
     if (document->root)
-        return json_get_object(json_root(document));
+        return true;
     if (errno == ENOMEM || json_error_code(&error) == json_error_out_of_memory)
         return fail_memory(source->error);
     const char *hint = explain(start, size, &error);
     return reader_fail(source, "line %d, column %d: invalid JSON: %s%s%s", error.line, error.column,
                        error.text, hint ? "; " : "", hint ? hint : "");
+}
+
+bool json_open(json_document *document, const reader *source, byte_span text,
+               json_duplicates duplicates)
+{
+    return json_open_any(document, source, text, duplicates) &&
+           json_get_object(json_root(document));
 }
 
 void json_close(json_document *document)

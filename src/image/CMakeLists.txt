@@ -7,6 +7,7 @@ target_sources(chiral_objects PRIVATE
     decode_png.c
     decode_webp.c
     deflate.c
+    encode_depth.c
     encode_npy.c
     encode_png.c
     environment.c

@@ -1,6 +1,8 @@
 /* Writes PNG through a private copy of stb_image_write, on all threads. stb makes each band of rows
  * a small PNG whose data is one piece of a deflate stream, and their data chunks are joined. The
  * bands depend on the picture alone, and so do the bytes. */
+#include "image/encode_png.h"
+
 #include "base/memory.h"
 #include "base/pool.h"
 #include "image/codec.h"
@@ -18,6 +20,8 @@ enum { FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 16, FEWEST_BA
 enum {
     CHUNK_FRAME = 12,
     HEIGHT_OFFSET = 20,
+    BIT_DEPTH_OFFSET = 24,
+    COLOR_TYPE_OFFSET = 25,
     IHDR_DATA = 13,
     OPENING = 8 + CHUNK_FRAME + IHDR_DATA
 };
@@ -69,13 +73,15 @@ static void configure(void)
 
 typedef struct png_job {
     const chiral_image *image;
+    bool is_grey16;
+    byte_span note; /* That of a grey picture. */
     uint32_t band_rows;
     atomic_bool has_alpha;
     size_t band_count;
     png_band *bands;
     uint8_t *rgb[POOL_MAX_THREADS]; /* Each thread's band without its alpha. */
     byte_span *pieces;              /* The file: `opening`, a chunk for each band, and `ending`. */
-    uint8_t opening[OPENING + CHUNK_FRAME + 1], ending[2 * CHUNK_FRAME + 6];
+    uint8_t opening[OPENING + CHUNK_FRAME + PNG_LONGEST_NOTE], ending[2 * CHUNK_FRAME + 6];
 } png_job;
 
 static void find_alpha(void *context, size_t first_row, size_t end_row)
@@ -112,11 +118,11 @@ static void encode_band(void *context, size_t index, uint32_t thread)
     const size_t first = index * job->band_rows - (index > 0), end = (index + 1) * job->band_rows;
     const size_t rows = (end < height ? end : height) - first;
     png_band *band = current_band = &job->bands[index];
-    band->channels = job->has_alpha ? 4 : 3;
+    band->channels = job->is_grey16 ? 2 : job->has_alpha ? 4 : 3;
     band->skipped = index > 0 ? 1 + width * band->channels : 0;
 
-    const uint8_t *pixels = job->image->pixels + 4 * first * width;
-    if (!job->has_alpha) {
+    const uint8_t *pixels = job->image->pixels + (job->is_grey16 ? 2 : 4) * first * width;
+    if (band->channels == 3) {
         if (!job->rgb[thread] && !(job->rgb[thread] = malloc(3 * width * (job->band_rows + 1) + 1)))
             return;
         pixels = drop_alpha(pixels, width * rows, job->rgb[thread]);
@@ -152,6 +158,23 @@ static uint8_t *put_chunk(uint8_t *out, const char name[4], const void *data, ui
     return put_number(out + 8 + size, libdeflate_crc32(0, out + 4, 4 + size));
 }
 
+/* stb writes only 8 bits a sample. But PNG filters bytes, whatever they stand for, so a file of
+ * grey and alpha differs from one of 16-bit grey in its header alone. */
+static byte_span write_opening(png_job *job)
+{
+    static const uint8_t perceptual_intent = 0, grey = 0;
+    memcpy(job->opening, job->bands[0].file, OPENING);
+    put_number(job->opening + HEIGHT_OFFSET, job->image->height);
+    if (job->is_grey16) {
+        job->opening[BIT_DEPTH_OFFSET] = 16;
+        job->opening[COLOR_TYPE_OFFSET] = grey;
+    }
+    uint8_t *end = put_chunk(job->opening + 8, "IHDR", job->opening + 16, IHDR_DATA);
+    end = job->is_grey16 ? put_chunk(end, "tEXt", job->note.bytes, (uint32_t)job->note.size)
+                         : put_chunk(end, "sRGB", &perceptual_intent, 1);
+    return (byte_span){job->opening, (size_t)(end - job->opening)};
+}
+
 static bool join_bands(png_job *job)
 {
     uint32_t adler = 1;
@@ -163,12 +186,7 @@ static bool join_bands(png_job *job)
             (byte_span){band->file + OPENING, (size_t)band->file_size - OPENING - CHUNK_FRAME};
         adler = extend_adler(adler, band);
     }
-    static const uint8_t perceptual_intent = 0;
-    memcpy(job->opening, job->bands[0].file, OPENING);
-    put_number(job->opening + HEIGHT_OFFSET, job->image->height);
-    put_chunk(put_chunk(job->opening + 8, "IHDR", job->opening + 16, IHDR_DATA), "sRGB",
-              &perceptual_intent, 1);
-    job->pieces[0] = (byte_span){job->opening, sizeof job->opening};
+    job->pieces[0] = write_opening(job);
 
     uint8_t final_block[6] = {3, 0}; /* Empty, and followed by the checksum. */
     put_number(final_block + 2, adler);
@@ -187,11 +205,11 @@ static bool check_image(const chiral_image *image, chiral_error *error)
 }
 
 /* Release the job whether or not this succeeds. */
-static bool encode(png_job *job, const chiral_image *image, uint32_t threads, chiral_error *error)
+static bool encode(png_job *job, uint32_t threads, chiral_error *error)
 {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure);
-    *job = (png_job){.image = image};
+    const chiral_image *image = job->image;
     if (!check_image(image, error))
         return false;
     const uint32_t rows = BAND_PIXELS / image->width;
@@ -204,7 +222,8 @@ static bool encode(png_job *job, const chiral_image *image, uint32_t threads, ch
 
     /* Without a pool, the caller does it all. */
     thread_pool *pool = job->band_count >= FEWEST_BANDS_TO_SHARE ? pool_create(threads) : NULL;
-    pool_run_ranges(pool, image->height, job->band_rows, find_alpha, job);
+    if (!job->is_grey16)
+        pool_run_ranges(pool, image->height, job->band_rows, find_alpha, job);
     pool_run(pool, job->band_count, encode_band, job);
     pool_destroy(pool);
     return join_bands(job) || fail_memory(error);
@@ -234,25 +253,35 @@ static uint8_t *concatenate(const byte_span *pieces, size_t count, size_t *size)
 uint8_t *chiral_image_encode_png_on(const chiral_image *image, uint32_t threads, size_t *size,
                                     chiral_error *error)
 {
-    png_job job;
+    png_job job = {.image = image};
     uint8_t *png = NULL;
-    if (encode(&job, image, threads, error) &&
-        !(png = concatenate(job.pieces, job.band_count + 2, size)))
+    if (encode(&job, threads, error) && !(png = concatenate(job.pieces, job.band_count + 2, size)))
         fail_memory(error);
     release(&job);
     return png;
 }
 
+static bool save(png_job *job, uint32_t threads, const char *path, chiral_error *error)
+{
+    chiral_error cause;
+    const bool done = encode(job, threads, &cause)
+                          ? file_replace(path, job->pieces, job->band_count + 2, error)
+                          : fail(error, cause.status, "%s: %s", path, cause.message);
+    release(job);
+    return done;
+}
+
 bool chiral_image_save_png_on(const chiral_image *image, uint32_t threads, const char *path,
                               chiral_error *error)
 {
-    png_job job;
-    chiral_error cause;
-    const bool done = encode(&job, image, threads, &cause)
-                          ? file_replace(path, job.pieces, job.band_count + 2, error)
-                          : fail(error, cause.status, "%s: %s", path, cause.message);
-    release(&job);
-    return done;
+    return save(&(png_job){.image = image}, threads, path, error);
+}
+
+bool png_save_grey16(const chiral_image *samples, byte_span note, uint32_t threads,
+                     const char *path, chiral_error *error)
+{
+    return save(&(png_job){.image = samples, .is_grey16 = true, .note = note}, threads, path,
+                error);
 }
 
 uint8_t *chiral_image_encode_png(const chiral_image *image, size_t *size, chiral_error *error)

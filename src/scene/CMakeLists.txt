@@ -1,6 +1,7 @@
 target_sources(chiral_objects PRIVATE
     animation.c
     basis_text.c
+    calibration.c
     camera.c
     convert.c
     convert_arrays.c

@@ -1,19 +1,25 @@
 /* Between the world and a picture's pixels, one point at a time. */
+#include "scene/viewport.h"
+
 #include "base/error.h"
 #include "math/basis.h"
 #include "scene/scene.h"
 
-#include <chiral/space.h>
-
-static bool find_axes(const chiral_viewport *viewport, chiral_transform *world_from_view,
-                      chiral_error *error)
+bool viewport_axes(const chiral_viewport *viewport, chiral_transform *world_from_view,
+                   chiral_error *error)
 {
     if (!chiral_basis_is_valid(viewport->basis) || viewport->width == 0 || viewport->height == 0)
         return fail(error, CHIRAL_ERROR_ARGUMENT, "a viewport needs a basis, a width and a height");
     return camera_axes(viewport->basis, &viewport->camera, world_from_view, error);
 }
 
-/* A perspective lens has h = depth, and this is the divide by h. */
+double lens_span(const chiral_lens *lens, double depth)
+{
+    return lens->projection == CHIRAL_PERSPECTIVE ? 2 * depth * tan_degrees(lens->fov_degrees / 2)
+                                                  : lens->height;
+}
+
+/* This is the divide by h. */
 static bool pixels_per_unit(const chiral_viewport *viewport, double depth, double *scale,
                             chiral_error *error)
 {
@@ -22,8 +28,7 @@ static bool pixels_per_unit(const chiral_viewport *viewport, double depth, doubl
     if (!isfinite(depth) || (perspective && depth <= 0))
         return fail(error, CHIRAL_ERROR_ARGUMENT,
                     "a point at depth %g is not in front of the camera", depth);
-    const double span = perspective ? 2 * depth * tan_degrees(lens->fov_degrees / 2) : lens->height;
-    *scale = viewport->height / span;
+    *scale = viewport->height / lens_span(lens, depth);
     return true;
 }
 
@@ -39,7 +44,7 @@ bool chiral_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_po
                     chiral_error *error)
 {
     chiral_transform axes;
-    if (!find_axes(viewport, &axes, error))
+    if (!viewport_axes(viewport, &axes, error))
         return false;
     const vec3 from_eye = vec3_sub(world, viewport->camera.eye);
     const double depth = vec3_dot(from_eye, transform_column(&axes, 2));
@@ -60,7 +65,7 @@ bool chiral_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel,
 {
     chiral_transform axes;
     double scale;
-    if (!find_axes(viewport, &axes, error) ||
+    if (!viewport_axes(viewport, &axes, error) ||
         !pixels_per_unit(viewport, pixel.depth, &scale, error))
         return false;
     const chiral_pixel_point center = principal_point(viewport);

@@ -132,11 +132,48 @@ static void errors_name_the_file(void **state)
     assert_null(image.pixels);
 }
 
+static void depths_become_16_bit_grey_with_their_scale(void **state)
+{
+    (void)state;
+    float depths[] = {0, 1e-9F, 1.2344F, 1.2346F, 0.256F, 65.535F};
+    const uint16_t expected[] = {0, 1, 1234, 1235, 256, 65535};
+    const chiral_array array = {3, 2, 1, CHIRAL_FLOAT32, depths};
+    assert_true(chiral_depth_save_png(&array, 1000, 1, "depth.png", NULL));
+
+    blob file;
+    assert_true(file_read("depth.png", UINT32_MAX, &file, NULL));
+    spng_ctx *decoder = spng_ctx_new(0);
+    spng_set_png_buffer(decoder, file.bytes, file.size);
+    struct spng_ihdr header;
+    struct spng_text text;
+    uint16_t samples[6];
+    assert_int_equal(spng_get_ihdr(decoder, &header), SPNG_OK);
+    assert_true(header.width == 3 && header.bit_depth == 16 &&
+                header.color_type == SPNG_COLOR_TYPE_GRAYSCALE);
+    assert_int_equal(spng_decode_image(decoder, samples, sizeof samples, SPNG_FMT_PNG, 0), SPNG_OK);
+    assert_memory_equal(samples, expected, sizeof samples);
+    assert_int_equal(spng_get_text(decoder, &text, &(uint32_t){1}), SPNG_OK);
+    assert_string_equal(text.keyword, "depth_scale");
+    assert_string_equal(text.text, "1000");
+    spng_ctx_free(decoder);
+    free(file.bytes);
+
+    chiral_error error;
+    depths[5] = 65.536F;
+    assert_false(chiral_depth_save_png(&array, 1000, 1, "deep.png", &error));
+    assert_contains(error.message, "from 0 to 65.535, not 65.536; lower the scale");
+    depths[5] = -1;
+    assert_false(chiral_depth_save_png(&array, 1000, 1, "deep.png", &error));
+    assert_contains(error.message, "not -1");
+    assert_false(file_read("deep.png", UINT32_MAX, &file, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(pictures_round_trip_with_alpha_only_where_needed),
         cmocka_unit_test(bands_join_into_the_same_file_on_any_number_of_threads),
+        scratch_test(depths_become_16_bit_grey_with_their_scale),
         scratch_test(errors_name_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
