@@ -20,6 +20,7 @@ set(stages
     sample.c
     shade.c
     shadow.c
+    sift.c
     surface.c
     surfaces.c
     surroundings.c

@@ -1,4 +1,4 @@
-/* Stage 11: what the lobes reflect of the light from all around. Each integral is split into the
+/* Stage 10: what the lobes reflect of the light from all around. Each integral is split into the
  * surroundings blurred by the lobe, times the lobe's albedo (Karis, "Real shading in Unreal Engine
  * 4", 2013). */
 #include "pipeline/brdf.h"
@@ -37,7 +37,7 @@ static void look_around(shader *state)
 {
     const pass *job = state->area->job;
     FOR_EACH_VECTOR (f, state)
-        surrounding_irradiance(job, &f->normal, &f->irradiance);
+        surrounding_irradiance(job, &f->normal, &f->ambient);
     FOR_EACH_VECTOR (f, state)
         f->reflection = lobe_direction(state->features & FEATURE_GRAIN ? bend_normal(f) : f->normal,
                                        f->to_eye, f->roughness);
@@ -64,8 +64,8 @@ static void reflect_base(shader *state)
             f->diffuse, 1 - reflected_share(f->albedo, 1 - split.entering, f->dielectric_f0));
         const vfloat3 radiance =
             is_uniform ? mul3(uniform, add3(reflected, diffuse))
-                       : add3(mul3(f->reflection, reflected), mul3(f->irradiance, diffuse));
-        f->radiance = add_scaled3(f->radiance, radiance, find_openness(state, f));
+                       : add3(mul3(f->reflection, reflected), mul3(f->ambient, diffuse));
+        f->radiance = scale3(radiance, find_openness(state, f));
     }
 }
 
@@ -74,9 +74,8 @@ static void reflect_sheen(shader *state)
     FOR_EACH_VECTOR (f, state) {
         vfloat3 radiance;
         surrounding_irradiance(state->area->job, &f->normal, &radiance);
-        f->sheen.radiance = add_scaled3(f->sheen.radiance, radiance,
-                                        sheen_albedo(f->sheen.roughness, f->normal_dot_eye) *
-                                            find_openness(state, f));
+        f->sheen.radiance = scale3(radiance, sheen_albedo(f->sheen.roughness, f->normal_dot_eye) *
+                                                 find_openness(state, f));
     }
 }
 
@@ -91,11 +90,11 @@ static void reflect_coat(shader *state)
             find_specular_albedo(f->coat.roughness, f->coat.normal_dot_eye);
         const vfloat share = albedo.single * coat_fresnel(albedo.grazing) /
                              coat_fresnel(grazing_share(f->coat.normal_dot_eye));
-        f->coat.radiance = add_scaled3(f->coat.radiance, radiance, share * find_openness(state, f));
+        f->coat.radiance = scale3(radiance, share * find_openness(state, f));
     }
 }
 
-void add_ambient(shader *state)
+void reflect_ambient(shader *state)
 {
     reflect_base(state);
     if (state->features & FEATURE_SHEEN)

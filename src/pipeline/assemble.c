@@ -4,21 +4,16 @@
 #include "pipeline/widen.h"
 
 /* Projects the next vector of a packet, and returns whether any of it had to be clipped. */
-LANE_INLINE bool submit(const tile *area, packet *triangles, const vfloat3 view[3], vmask lanes)
+LANE_INLINE bool submit(const tile *area, packet *triangles, const vfloat3 view[3], vint places,
+                        vmask lanes)
 {
-    const projection *lens = &area->job->lens;
     struct packet_vector *next = &triangles->vectors[triangles->vector_count++];
-    vmask whole = lanes;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        const vfloat3 screen = project(lens, view[i]);
-        whole &= needs_no_clipping(lens, view[i], screen);
-        next->corners[i] = snap(screen);
-    }
-    next->lanes = whole;
+    const vmask whole = project_corners(&area->job->lens, view, next->corners);
+    next->places = places;
+    next->lanes = lanes & whole;
     if (!any(lanes & mask_not(whole)))
         return false;
-    clip_triangles(area, triangles->source, next, (const vfloat3[]){view[0], view[1], view[2]},
+    clip_triangles(area, triangles, places, (const vfloat3[]){view[0], view[1], view[2]},
                    lanes & mask_not(whole));
     return true;
 }
@@ -34,7 +29,7 @@ LANE_INLINE vfloat3 bring_in_front(vfloat3 end, vfloat3 other, float near_depth)
 /* A line becomes a rectangle of constant width on the screen, and a point is a line of no length.
  */
 static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfloat3 end,
-                         vmask lanes)
+                         vint places, vmask lanes)
 {
     const pass *job = area->job;
     const float radius = stroke_radius(job, triangles->source);
@@ -48,41 +43,64 @@ static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfl
     const vfloat3 strip[] = {
         add_scaled3(tail, axes.across, at_start), add_scaled3(tail, axes.across, -at_start),
         add_scaled3(head, axes.across, at_end), add_scaled3(head, axes.across, -at_end)};
-    triangles->vectors[1].ids = triangles->vectors[0].ids;
-    triangles->vectors[1].elements = triangles->vectors[0].elements;
     for (int half = 0; half < 2; half++)
-        submit(area, triangles, strip + half, lanes);
+        submit(area, triangles, strip + half, places, lanes);
     draw_triangles(area, triangles);
     triangles->vector_count = 0;
 }
 
-bool assemble_cluster(const tile *area, const draw *source, uint32_t cluster)
-{
-    const element_run run = cluster_elements(source->clusters, cluster);
-    const float *positions = source->geometry->positions;
-    vfloat3 corners[CLUSTER_SIZE / LANES][3];
-    vint numbers[CLUSTER_SIZE / LANES];
-    for (uint32_t first = 0; first < run.count; first += LANES) {
-        const vquad indices = load_quads(run.first + first);
-        numbers[first / LANES] = indices.word[3];
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++)
-            corners[first / LANES][i] =
-                transform_point(source->view_from_mesh, gather3(positions, indices.word[i]));
-    }
+/* Some of a cluster's elements in a row, the last repeated up to a whole vector. */
+typedef struct selection {
+    element copies[CLUSTER_SIZE];
+    uint32_t places[CLUSTER_SIZE + LANES];
+    const element *first;
+    uint32_t count;
+} selection;
 
+LANE_INLINE void select_elements(const element *all, uint64_t chosen, selection *out)
+{
+    uint32_t count = 0;
+#pragma GCC unroll 4
+    for (int32_t first = 0; first < CLUSTER_SIZE; first += LANES)
+        count +=
+            compress(out->places + count, mask_from_bits(chosen >> first & ((1U << LANES) - 1)),
+                     lane_numbers() + first);
+    out->count = count;
+    out->first = all;
+    if ((chosen & (chosen + 1)) == 0)
+        return;
+    const uint64_t last = (uint64_t)1 << (63 - __builtin_clzll(chosen));
+    for (uint32_t first = 0; first < count; first += LANES) {
+#pragma GCC unroll 16
+        for (uint32_t lane = 0; lane < LANES; lane++, chosen &= chosen - 1)
+            out->copies[first + lane] = all[__builtin_ctzll(chosen | last)];
+    }
+    out->first = out->copies;
+}
+
+bool assemble_cluster(const tile *area, const bin_entry *entry)
+{
+    const draw *source = &area->job->draws[entry->draw];
     packet triangles;
     triangles.source = source;
+    triangles.elements = cluster_elements(source->clusters, entry->cluster).first;
     triangles.vector_count = 0;
+
+    selection chosen;
+    select_elements(triangles.elements, entry->elements, &chosen);
+    vfloat3 corners[CLUSTER_SIZE / LANES][3];
+    for (uint32_t first = 0; first < chosen.count; first += LANES)
+        transform_corners(source, chosen.first + first, corners[first / LANES]);
+
     bool has_pieces = source->geometry->topology != CHIRAL_TRIANGLES;
-    for (uint32_t first = 0; first < run.count; first += LANES) {
+    for (uint32_t first = 0; first < chosen.count; first += LANES) {
         const vfloat3 *view = corners[first / LANES];
-        triangles.vectors[triangles.vector_count].ids = numbers[first / LANES] + source->first_id;
-        triangles.vectors[triangles.vector_count].elements = lane_numbers() + (int32_t)first;
+        const vint places = int_load(chosen.places + first);
+        const vmask lanes = first_lanes(chosen.count - first);
         if (source->geometry->topology == CHIRAL_TRIANGLES)
-            has_pieces |= submit(area, &triangles, view, first_lanes(run.count - first));
+            has_pieces |= submit(area, &triangles, view, places, lanes);
         else
-            draw_widened(area, &triangles, view[0], view[1], first_lanes(run.count - first));
+            draw_widened(area, &triangles, view[0], view[1], places, lanes);
     }
     draw_triangles(area, &triangles);
     return has_pieces;

@@ -7,15 +7,22 @@
 
 #include <math.h>
 
+enum { RUNS_AHEAD = 4 };
+
 /* LANES slots of one draw. */
 typedef struct slot_group {
     shader *state;
     const draw *source;
     size_t place; /* In the planes. */
-    vint corners[3];
+    const element *elements;
     vfloat3 origin, edges[2];
     vfloat side; /* -1 where the surface is turned round to show its back. */
 } slot_group;
+
+LANE_INLINE vfloat3 corner3(const slot_group *group, const float *triples, int corner)
+{
+    return first_three(gather_corner(triples, 3, group->elements, corner));
+}
 
 LANE_INLINE void put_plane(const slot_group *group, size_t plane, vfloat values)
 {
@@ -43,7 +50,7 @@ LANE_INLINE void put_numbers(const slot_group *group, size_t attribute, const fl
     vquad v[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        v[i] = values ? gather_quads(values, group->corners[i], width * sizeof(float))
+        v[i] = values ? gather_corner(values, width, group->elements, i)
                       : (vquad){{fill, fill, fill, fill}};
 #pragma GCC unroll 4
     for (size_t i = 0; i < width; i++) {
@@ -59,12 +66,12 @@ LANE_INLINE void set_up_positions(slot_group *group)
 {
     const float(*m)[4] = group->source->view_from_mesh;
     const chiral_mesh *geometry = group->source->geometry;
-    const vfloat3 first = gather3(geometry->positions, group->corners[0]);
+    const vfloat3 first = corner3(group, geometry->positions, 0);
     group->origin = transform_point(m, first);
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++)
-        group->edges[i] = transform_direction(
-            m, sub3(gather3(geometry->positions, group->corners[i + 1]), first));
+        group->edges[i] =
+            transform_direction(m, sub3(corner3(group, geometry->positions, i + 1), first));
     if (geometry->topology != CHIRAL_TRIANGLES) {
         const vfloat3 end = add3(group->origin, group->edges[0]);
         group->edges[1] = find_line_axes(&group->state->area->job->lens, group->origin, end).across;
@@ -74,12 +81,6 @@ LANE_INLINE void set_up_positions(slot_group *group)
     put_corner(group, PLANE_POSITION, 2, group->edges[1]);
 }
 
-/* A draw's matrices for tangents and normals, scaled to keep lengths near 1. */
-typedef struct surface_frame {
-    float tangents[3][3], normals[3][3];
-    float scale;
-} surface_frame;
-
 /* Normals take the inverse transpose, which is the cofactors over the determinant. Only the
  * determinant's sign matters, so a flattened mesh works too. */
 static surface_frame find_frame(const draw *source)
@@ -88,7 +89,7 @@ static surface_frame find_frame(const draw *source)
     float squares = 0;
     for (int row = 0; row < 3; row++)
         squares += m[row][0] * m[row][0] + m[row][1] * m[row][1] + m[row][2] * m[row][2];
-    surface_frame frame = {.scale = sqrtf(squares / 3)};
+    surface_frame frame = {.source = source, .scale = sqrtf(squares / 3)};
     const float shrink = 1 / frame.scale, sign = source->mirrored ? -1 : 1;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
@@ -121,8 +122,8 @@ LANE_INLINE void set_up_normals(slot_group *group, const surface_frame *frame)
     vfloat3 normals[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        normals[i] = given ? transform_linear(frame->normals, gather3(given, group->corners[i]))
-                           : grey(splat(0));
+        normals[i] =
+            given ? transform_linear(frame->normals, corner3(group, given, i)) : grey(splat(0));
     vfloat3 sum = add3(normals[0], add3(normals[1], normals[2]));
     const vmask unusable = mask_not(less(splat(1e-30F), dot3(sum, sum)));
     const bool turns = source->material->two_sided && (group->state->features & FEATURE_LIT);
@@ -171,7 +172,7 @@ LANE_INLINE void set_up_tangents(const slot_group *group, const surface_frame *f
     vfloat3 tangents[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        const vquad tangent = gather_quads(given, group->corners[i], 4 * sizeof(float));
+        const vquad tangent = gather_corner(given, 4, group->elements, i);
         tangents[i] = scale3(transform_linear(frame->tangents, first_three(tangent)), group->side);
         if (i == 0)
             put_plane(group, PLANE_BITANGENT_SIGN,
@@ -181,28 +182,40 @@ LANE_INLINE void set_up_tangents(const slot_group *group, const surface_frame *f
     put_vectors(group, PLANE_TANGENT, tangents);
 }
 
-/* Sets up the slots from the window's end on that share a draw, LANES at most. */
-static void extend_window(shader *state, surface_frame *frame, const draw **framed)
-{
-    const workspace *work = state->area->work;
-    const uint32_t first = state->window_end, features = state->features;
-    const vint draws = int_load(work->slot_draws.items + first);
-    const vint elements = int_load(work->slot_elements.items + first);
-    const vmask same_draw =
-        int_equal(draws, int_splat(draws[0])) & first_lanes(work->slot_draws.count - first);
-    const uint32_t count = (uint32_t)__builtin_ctz(~mask_bits(same_draw));
+/* Slots in a row that share a draw, LANES at most. The first element fills the idle lanes. */
+typedef struct slot_run {
+    element elements[LANES];
+    const draw *source;
+    uint32_t count;
+} slot_run;
 
+LANE_INLINE void find_run(const tile *area, uint32_t first, slot_run *out)
+{
+    const workspace *work = area->work;
+    const uint32_t *draws = work->slot_draws.items + first,
+                   *places = work->slot_elements.items + first;
+    const vmask same_draw = int_equal(int_load(draws), int_splat((int32_t)*draws)) &
+                            first_lanes(work->slot_draws.count - first);
+    const uint32_t count = (uint32_t)__builtin_ctz(~mask_bits(same_draw));
+    out->source = &area->job->draws[*draws];
+    out->count = count;
+    const element *all = out->source->clusters->elements;
+#pragma GCC unroll 16
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        out->elements[lane] = all[places[lane < count ? lane : 0]];
+}
+
+static void extend_window(shader *state, const slot_run *run)
+{
+    surface_frame *frame = &state->frame;
+    const uint32_t features = state->features;
     slot_group group;
     group.state = state;
-    group.source = &state->area->job->draws[draws[0]];
-    group.place = first - state->window_first;
-    const vquad indices =
-        gather_quads(group.source->clusters->elements,
-                     int_select(same_draw, elements, int_splat(elements[0])), sizeof(element));
-    memcpy(group.corners, indices.word, sizeof group.corners);
-    if (*framed != group.source)
+    group.source = run->source;
+    group.place = state->window_end - state->window_first;
+    group.elements = run->elements;
+    if (frame->source != group.source)
         *frame = find_frame(group.source);
-    *framed = group.source;
 
     const chiral_mesh *geometry = group.source->geometry;
     set_up_positions(&group);
@@ -218,15 +231,25 @@ static void extend_window(shader *state, surface_frame *frame, const draw **fram
         put_numbers(&group, PLANE_COLOR, geometry->colors, 4, 1);
     if (features & FEATURE_GLASS)
         put_plane(&group, PLANE_MESH_SCALE, splat(frame->scale));
-    state->window_end += count;
+    state->window_end += run->count;
 }
 
+/* Runs are found well before their vertices are fetched, and several batches ahead. */
 void set_up_slots(shader *state, uint32_t first, uint32_t last)
 {
     if (last >= state->window_first + WINDOW_SIZE)
         state->window_first = state->window_end = first;
-    surface_frame frame;
-    const draw *framed = NULL;
-    while (state->window_end <= last)
-        extend_window(state, &frame, &framed);
+    const uint32_t slot_count = (uint32_t)state->area->work->slot_draws.count;
+    const uint32_t room = state->window_first + WINDOW_SIZE;
+    const uint32_t end = slot_count < room ? slot_count : room;
+    while (state->window_end <= last) {
+        slot_run runs[RUNS_AHEAD];
+        size_t count = 0;
+        for (uint32_t next = state->window_end; next < end && count < RUNS_AHEAD; count++) {
+            find_run(state->area, next, &runs[count]);
+            next += runs[count].count;
+        }
+        for (size_t i = 0; i < count; i++)
+            extend_window(state, &runs[i]);
+    }
 }

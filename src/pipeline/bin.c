@@ -4,10 +4,14 @@
  * repeats a little work at tile borders and saves writing every triangle to memory and back.
  */
 #include "pipeline/buckets.h"
+#include "pipeline/cells.h"
 #include "pipeline/project.h"
 #include "pipeline/transform.h"
 
 #include <math.h>
+
+/* For each thread. Past it, clusters are binned whole, which takes at most four entries each. */
+enum { SIFTED_ENTRY_BUDGET = 1 << 19 };
 
 LANE_INLINE vfloat load_field(const cluster_set *clusters, size_t field, uint32_t first)
 {
@@ -80,23 +84,19 @@ LANE_INLINE pixel_range project_range(const pass *job, int axis, vfloat center, 
                          truncate_to_int(clamp(last + 1, 0, size)) - 1};
 }
 
-static void add_entry(const pass *job, const bin_grid *grid, bin_entry entry, workspace *work)
+/* Sifting costs about as much as one visit by a tile, so it pays from a few tiles on. */
+static void add_entry(const pass *job, const bin_grid *grid, const bin_entry *entry,
+                      workspace *work)
 {
-    const int row_bits = __builtin_ctz(job->tile_height);
-    uint32_t left = entry.box.left >> TILE_WIDTH_BITS, right = entry.box.right >> TILE_WIDTH_BITS;
-    uint32_t top = entry.box.top >> row_bits, bottom = entry.box.bottom >> row_bits;
-    uint32_t level = 0;
-    for (; right - left > 1 || bottom - top > 1; level++) {
-        left /= 2;
-        right /= 2;
-        top /= 2;
-        bottom /= 2;
+    const cell_range cells = cells_under(job, entry->box, 2);
+    if (cells.level > 0 && job->draws[entry->draw].geometry->topology == CHIRAL_TRIANGLES &&
+        work->sifted_entries < SIFTED_ENTRY_BUDGET) {
+        sift_cluster(job, grid, entry, work);
+        return;
     }
-    bin_list *cells = work->bins.items + grid->first_cell[level];
-    for (uint32_t row = top; row <= bottom; row++)
-        for (uint32_t column = left; column <= right; column++)
-            if (!ARRAY_PUSH(cells[row * grid->columns[level] + column], entry))
-                work->out_of_memory = true;
+    for (int32_t row = cells.top; row <= cells.bottom; row++)
+        for (int32_t column = cells.left; column <= cells.right; column++)
+            add_to_cell(work, cell_index(grid, cells.level, column, row), entry);
 }
 
 void bin_clusters(const pass *job, const bin_grid *grid, uint32_t draw_index, uint32_t first,
@@ -133,7 +133,9 @@ void bin_clusters(const pass *job, const bin_grid *grid, uint32_t draw_index, ui
         FOR_EACH_BIT (lane, mask_bits(first_lanes(end - first) & mask_not(culled))) {
             const pixel_box box = {(int16_t)x.first[lane], (int16_t)y.first[lane],
                                    (int16_t)x.last[lane], (int16_t)y.last[lane]};
-            add_entry(job, grid, (bin_entry){draw_index, first + lane, keys[lane], box}, work);
+            const bin_entry entry = {cluster_bits(clusters, first + lane), draw_index, first + lane,
+                                     keys[lane], box};
+            add_entry(job, grid, &entry, work);
         }
     }
 }
@@ -179,12 +181,12 @@ static void sort_entries(tile *area)
 
 void find_clusters(tile *area, const bin_grid *grid, const workspace *workspaces, uint32_t threads)
 {
-    const uint32_t column = area->left / TILE_WIDTH, row = area->top / area->job->tile_height;
+    const int32_t column = area->left / TILE_WIDTH,
+                  row = area->top / (int32_t)area->job->tile_height;
     area->work->entries.count = area->work->sorted_entries.count = 0;
     area->active = box_empty();
     for (uint32_t level = 0; level < grid->level_count; level++) {
-        const size_t cell =
-            grid->first_cell[level] + (row >> level) * grid->columns[level] + (column >> level);
+        const size_t cell = cell_index(grid, level, column >> level, row >> level);
         for (uint32_t thread = 0; thread < threads; thread++)
             take_entries(area, &workspaces[thread].bins.items[cell]);
     }

@@ -72,18 +72,17 @@ static screen_vertex project_clipped(const projection *lens, vfloat3 view)
         (vfloat3){clamp(screen.x, -limit, limit), clamp(screen.y, -limit, limit), screen.z});
 }
 
-static void draw_fan(const tile *area, const draw *source, int32_t id, int32_t element_index,
-                     const polygon *shape)
+static void draw_fan(const tile *area, const packet *uncut, int32_t place, const polygon *shape)
 {
     const int hub = fan_hub(shape);
     packet pieces;
-    pieces.source = source;
+    pieces.source = uncut->source;
+    pieces.elements = uncut->elements;
     pieces.vector_count = 0;
     for (int first = 1; first + 1 < shape->count; first += LANES) {
         const int left = shape->count - 1 - first, count = left < LANES ? left : LANES;
         struct packet_vector *next = &pieces.vectors[pieces.vector_count++];
-        next->ids = int_splat(id);
-        next->elements = int_splat(element_index);
+        next->places = int_splat(place);
         next->lanes = first_lanes(count);
         for (int corner = 0; corner < 3; corner++) {
             vfloat3 view = grey(splat(1));
@@ -100,38 +99,17 @@ static void draw_fan(const tile *area, const draw *source, int32_t id, int32_t e
     draw_triangles(area, &pieces);
 }
 
-/* Whether all three corners are behind the near plane, or a pixel beyond one side of the tile. */
-static vmask misses_tile(const tile *area, const vfloat3 corners[3])
+void clip_triangles(const tile *area, const packet *uncut, vint places, const vfloat3 view[3],
+                    vmask lanes)
 {
-    const pass *job = area->job;
-    const vfloat left = unproject(job, splat((float)area->left - 1), 0);
-    const vfloat right = unproject(job, splat((float)(area->left + area->width) + 1), 0);
-    const vfloat top = unproject(job, splat((float)area->top - 1), 1);
-    const vfloat bottom = unproject(job, splat((float)(area->top + area->height) + 1), 1);
-    vmask outside[CLIP_PLANES];
-    for (int plane = 0; plane < CLIP_PLANES; plane++)
-        outside[plane] = first_lanes(LANES);
-    for (const vfloat3 *corner = corners; corner < corners + 3; corner++) {
-        const vfloat h = homogeneous_h(&job->lens, corner->z);
-        outside[0] &= less(corner->x, left * h);
-        outside[1] &= less(right * h, corner->x);
-        outside[2] &= less(top * h, corner->y);
-        outside[3] &= less(corner->y, bottom * h);
-        outside[4] &= less(corner->z, splat(job->lens.near_depth));
-    }
-    return outside[0] | outside[1] | outside[2] | outside[3] | outside[4];
-}
-
-void clip_triangles(const tile *area, const draw *source, const struct packet_vector *from,
-                    const vfloat3 view[3], vmask lanes)
-{
-    FOR_EACH_BIT (lane, mask_bits(lanes & mask_not(misses_tile(area, view)))) {
+    const pixel_box box = box_shift(area->active, area->left, area->top);
+    FOR_EACH_BIT (lane, mask_bits(lanes & mask_not(misses_box(area->job, box, view)))) {
         polygon shape;
         shape.count = 3;
         for (int i = 0; i < 3; i++)
             shape.corners[i] = (vec3){view[i].x[lane], view[i].y[lane], view[i].z[lane]};
         for (int plane = 0; plane < CLIP_PLANES; plane++)
             clip_to_plane(&area->job->lens, plane, &shape);
-        draw_fan(area, source, from->ids[lane], from->elements[lane], &shape);
+        draw_fan(area, uncut, places[lane], &shape);
     }
 }

@@ -32,7 +32,10 @@ LANE_INLINE size_t list_fragments(const tile *area, const visit *hits, uint32_t 
     for (size_t i = 0, end = hits->hit_count; i < end; i++) {
         const size_t offset = hit_offset(blocks[i], samples);
         const int32_t id = first_id + (int32_t)elements[blocks[i] >> HIT_ELEMENT_SHIFT].number;
-        vint fragment = (block_pixels() + (int32_t)blocks[i]) & ~(0xff << HIT_TRIANGLE_SHIFT);
+        const vint block = int_splat((int32_t)blocks[i]);
+        vint fragment =
+            dot_halves(hit_pixels(block), pair_halves(int_splat(1), int_splat(TILE_WIDTH))) |
+            (block & ~((1 << HIT_ELEMENT_SHIFT) - 1));
         vmask covered = first_lanes(0);
 #pragma GCC unroll 8
         for (uint32_t sample = 0; sample < samples; sample++) {
@@ -40,8 +43,8 @@ LANE_INLINE size_t list_fragments(const tile *area, const visit *hits, uint32_t 
                 written
                     ? claim_samples(ids + offset + sample * LANES, id, has_pieces)
                     : int_less(int_splat(0), int_load(hit_keys + (i * samples + sample) * LANES));
-            fragment =
-                int_select(owned, fragment | 1 << (FRAGMENT_SAMPLES_SHIFT + sample), fragment);
+            const vint marked = fragment | 1 << (FRAGMENT_SAMPLES_SHIFT + sample);
+            fragment = samples == 1 ? marked : int_select(owned, marked, fragment);
             covered |= owned;
         }
         count += compress(out + count, covered, fragment);
@@ -62,10 +65,11 @@ LANE_INLINE vint count_so_far(vmask mask)
 }
 
 /* A fragment opens a slot if its element is not that of the one before. */
-static void assign_slots(workspace *work, const visit *hits, size_t count)
+static void assign_slots(workspace *work, const visit *hits)
 {
-    const uint32_t *fragments = work->fragments.items + work->fragments.count;
-    uint32_t *fragment_slots = work->fragment_slots.items + work->fragments.count;
+    const size_t first = work->fragment_slots.count, count = hits->fragment_count;
+    const uint32_t *fragments = work->fragments.items + first;
+    uint32_t *fragment_slots = work->fragment_slots.items + first;
     uint32_t *slot_draws = work->slot_draws.items, *slot_elements = work->slot_elements.items;
     const vint draws = int_splat((int32_t)hits->draw);
     const int32_t first_element = (int32_t)(hits->cluster * CLUSTER_SIZE);
@@ -82,30 +86,45 @@ static void assign_slots(workspace *work, const visit *hits, size_t count)
         slot_count += compress(slot_elements + slot_count, opens, elements + first_element);
     }
     work->slot_draws.count = work->slot_elements.count = slot_count;
-    work->fragment_slots.count = work->fragments.count += count;
+    work->fragment_slots.count += count;
 }
 
-LANE_INLINE void collect(const tile *area, const visit *hits, bool written)
+/* Slots are assigned when all is listed: a vector that was written in parts reads slowly at first.
+ */
+LANE_INLINE void collect(const tile *area, visit *visits, size_t count, bool written)
 {
     workspace *work = area->work;
-    const size_t room = work->fragments.count + ((size_t)hits->hit_count + 1) * LANES;
-    const size_t slot_room = work->slot_elements.count + hits->hit_count + LANES;
-    if (hits->hit_count == 0 || !WORKSPACE_RESERVE(work, fragments, room) ||
-        !WORKSPACE_RESERVE(work, fragment_slots, room) ||
+    const size_t first = work->fragments.count;
+    size_t hit_count = 0;
+    for (visit *next = visits; next < visits + count; next++) {
+        next->fragment_count = 0;
+        const size_t listed = work->fragments.count;
+        if (!WORKSPACE_RESERVE(work, fragments, listed + ((size_t)next->hit_count + 1) * LANES))
+            continue;
+        next->fragment_count =
+            (uint32_t)WITH_SAMPLES(area->job->samples, list_fragments, area, next,
+                                   work->fragments.items + listed, written);
+        work->fragments.count += next->fragment_count;
+        hit_count +=
+            next->hit_count < next->fragment_count ? next->hit_count : next->fragment_count;
+    }
+    const size_t slot_room = work->slot_draws.count + hit_count + LANES;
+    if (!WORKSPACE_RESERVE(work, fragment_slots, work->fragments.count + LANES) ||
         !WORKSPACE_RESERVE(work, slot_draws, slot_room) ||
-        !WORKSPACE_RESERVE(work, slot_elements, slot_room))
+        !WORKSPACE_RESERVE(work, slot_elements, slot_room)) {
+        work->fragments.count = first;
         return;
-    uint32_t *out = work->fragments.items + work->fragments.count;
-    assign_slots(work, hits,
-                 WITH_SAMPLES(area->job->samples, list_fragments, area, hits, out, written));
+    }
+    for (const visit *next = visits; next < visits + count; next++)
+        assign_slots(work, next);
 }
 
-void collect_visible(const tile *area, const visit *hits)
+void collect_visible(const tile *area, visit *visits, size_t count)
 {
-    collect(area, hits, true);
+    collect(area, visits, count, true);
 }
 
-void collect_unwritten(const tile *area, const visit *hits)
+void collect_unwritten(const tile *area, visit *hits)
 {
-    collect(area, hits, false);
+    collect(area, hits, 1, false);
 }

@@ -41,4 +41,10 @@ static inline element_run cluster_elements(const cluster_set *set, uint32_t clus
                          left < CLUSTER_SIZE ? left : CLUSTER_SIZE};
 }
 
+/* A bit for each of a cluster's elements. */
+static inline uint64_t cluster_bits(const cluster_set *set, uint32_t cluster)
+{
+    return UINT64_MAX >> (CLUSTER_SIZE - cluster_elements(set, cluster).count);
+}
+
 #endif

@@ -29,7 +29,7 @@ static uint32_t material_features(const material *surface)
     return features;
 }
 
-shader *start_shader(const tile *area, uint32_t wanted, uint32_t forced)
+shader *start_shader(const tile *area, shader_needs needs)
 {
     workspace *work = area->work;
     const size_t count = work->fragments.count;
@@ -51,7 +51,10 @@ shader *start_shader(const tile *area, uint32_t wanted, uint32_t forced)
     features |= state->material->vertex_colors ? FEATURE_VERTEX_COLORS : 0;
     features |= area->job->has_shadows && !state->material->unlit ? FEATURE_SHADOWS : 0;
     features |= area->job->settings->wireframe ? FEATURE_EDGES : 0;
-    state->features = (features & wanted) | forced;
+    state->features = (features & needs.wanted) | needs.forced;
+    state->kinds = state->material->textures->kinds & needs.kinds;
+    state->incident = NULL;
+    state->frame.source = NULL;
     state->first = state->count = 0;
     state->window_first = state->window_end = 0;
     return state;
@@ -190,6 +193,8 @@ bool next_batch(shader *state)
 
     find_rays(state);
     find_barycentrics(state);
+    if (state->kinds)
+        request_maps(state);
     if (state->features & FEATURE_LIT)
         find_eyes(state);
     if (state->features & FEATURE_VERTEX_COLORS)
@@ -198,5 +203,7 @@ bool next_batch(shader *state)
         interpolate_normals(state);
     if (state->features & FEATURE_TANGENTS)
         interpolate_tangents(state);
+    if (state->kinds)
+        sample_maps(state);
     return true;
 }

@@ -13,8 +13,8 @@
  *     interpolate.c  barycentric coordinates and attributes,
  *     sample.c       textures,
  *     surface.c      the material's parameters,
- *     light.c        punctual lights and their shadows, and
- *     ambient.c      light from all around.
+ *     ambient.c      light from all around, and
+ *     light.c        punctual lights and their shadows.
  *   blend.c        orders the translucent fragments of each pixel.
  *   resolve.c      puts the background behind, and writes the pixels once.
  */

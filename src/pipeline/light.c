@@ -1,4 +1,4 @@
-/* Stage 10: directional, point and spot lights. */
+/* Stage 11: directional, point and spot lights. */
 #include "pipeline/brdf.h"
 #include "pipeline/shader.h"
 
@@ -6,7 +6,12 @@
 static bool find_incidence(shader *state, const light *source)
 {
     const vfloat3 axis = splat3(source->direction), intensity = splat3(source->intensity);
-    if (source->type == CHIRAL_LIGHT_DIRECTIONAL) {
+    const bool is_known = state->incident == source;
+    const bool is_directional = source->type == CHIRAL_LIGHT_DIRECTIONAL;
+    state->incident = is_directional && source->shadow_map_count == 0 ? source : NULL;
+    if (is_known)
+        return true;
+    if (is_directional) {
         FOR_EACH_VECTOR (f, state) {
             f->to_light = scale3(axis, splat(-1));
             f->irradiance = intensity;
@@ -28,12 +33,28 @@ static bool find_incidence(shader *state, const light *source)
     return any(reached);
 }
 
+LANE_INLINE vfloat incidence_cosine(vfloat3 normal, vfloat3 to_light)
+{
+    return saturate(dot3(normal, to_light));
+}
+
+/* A light behind a surface adds exactly nothing to it, so skipping that changes no lane. */
+static bool faces_light(shader *state)
+{
+    vfloat most = splat(0);
+    FOR_EACH_VECTOR (f, state) {
+        f->angles.n_l = incidence_cosine(f->normal, f->to_light);
+        most = maximum(most, f->angles.n_l);
+    }
+    return any(is_positive(most));
+}
+
 LANE_INLINE angles find_angles(vfloat3 normal, vfloat3 to_eye, vfloat3 to_light)
 {
     /* The half vector is v + l over its length, and that length is twice its cosine with either. */
     const vfloat3 sum = add3(to_eye, to_light);
     const vfloat length_2 = at_least(dot3(sum, sum), 1e-12F);
-    return (angles){.n_l = saturate(dot3(normal, to_light)),
+    return (angles){.n_l = incidence_cosine(normal, to_light),
                     .n_h_2 = at_most(square(at_least(dot3(normal, sum), 0)) / length_2, 1),
                     .v_h = at_most(0.5F * square_root(length_2), 1)};
 }
@@ -55,8 +76,11 @@ static void stretch_lobes(shader *state)
 
 static void light_base(shader *state)
 {
-    FOR_EACH_VECTOR (f, state)
-        f->angles = find_angles(f->normal, f->to_eye, f->to_light);
+    FOR_EACH_VECTOR (f, state) {
+        const angles at = find_angles(f->normal, f->to_eye, f->to_light);
+        f->angles.n_h_2 = at.n_h_2;
+        f->angles.v_h = at.v_h;
+    }
     FOR_EACH_VECTOR (f, state)
         f->lobe = specular_lobe(alpha_for_lights(f->roughness), f->normal_dot_eye, f->angles);
     if (state->features & FEATURE_GRAIN)
@@ -108,7 +132,8 @@ void add_lights(shader *state)
     const pass *job = state->area->job;
     for (size_t i = 0; i < job->light_count; i++) {
         const light *source = &job->lights[i];
-        if (!find_incidence(state, source))
+        if (!find_incidence(state, source) ||
+            (!faces_light(state) && !(state->features & (FEATURE_GLASS | FEATURE_COAT))))
             continue;
         if (source->shadow_map_count > 0)
             cast_shadows(state, source);

@@ -7,6 +7,19 @@
 
 enum { ELEMENTS_PER_CACHE_LINE = 64 / sizeof(element) };
 
+/* Sifting leaves few of a cluster's elements, and has just read their positions. */
+LANE_INLINE bool is_unsifted(const bin_entry *entry)
+{
+    return entry->elements == UINT64_MAX;
+}
+
+LANE_INLINE void prefetch_draw(const draw *source)
+{
+    prefetch(source);
+    prefetch(&source->clusters);
+    prefetch(&source->mirrored);
+}
+
 LANE_INLINE void prefetch_elements(const draw *source, uint32_t cluster)
 {
     const element_run run = cluster_elements(source->clusters, cluster);
@@ -17,7 +30,7 @@ LANE_INLINE void prefetch_elements(const draw *source, uint32_t cluster)
 /* Triangles share vertices, so half of the corners name nearly all of them. */
 LANE_INLINE void prefetch_triples(const draw *source, uint32_t cluster, const float *triples)
 {
-    if (!triples || source->clusters->cluster_count == 1)
+    if (!triples)
         return;
     const element_run run = cluster_elements(source->clusters, cluster);
     for (const element *pair = run.first; pair + 1 < run.first + run.count; pair += 2) {

@@ -67,6 +67,41 @@ LANE_INLINE screen_vertex snap(vfloat3 screen)
                            round_to_int(screen.y * (float)SUBPIXELS), screen.z};
 }
 
+/* Projects and snaps triangles, and returns those that need no clipping. The rest mean nothing. */
+LANE_INLINE vmask project_corners(const projection *lens, const vfloat3 view[3],
+                                  screen_vertex corners[3])
+{
+    vmask whole = first_lanes(LANES);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const vfloat3 screen = project(lens, view[i]);
+        whole &= needs_no_clipping(lens, view[i], screen);
+        corners[i] = snap(screen);
+    }
+    return whole;
+}
+
+/* Whether all three corners are behind the near plane, or a pixel beyond one side of a box in the
+ * picture. It needs no divide, so it holds for triangles that are yet to be clipped. */
+LANE_INLINE vmask misses_box(const pass *job, pixel_box box, const vfloat3 corners[3])
+{
+    const vfloat left = unproject(job, splat((float)box.left - 1), 0);
+    const vfloat right = unproject(job, splat((float)box.right + 2), 0);
+    const vfloat top = unproject(job, splat((float)box.top - 1), 1);
+    const vfloat bottom = unproject(job, splat((float)box.bottom + 2), 1);
+    vmask to_left = first_lanes(LANES), to_right = to_left, above = to_left, below = to_left,
+          behind = to_left;
+    for (const vfloat3 *corner = corners; corner < corners + 3; corner++) {
+        const vfloat h = homogeneous_h(&job->lens, corner->z);
+        to_left &= less(corner->x, left * h);
+        to_right &= less(right * h, corner->x);
+        above &= less(top * h, corner->y);
+        below &= less(corner->y, bottom * h);
+        behind &= less(corner->z, splat(job->lens.near_depth));
+    }
+    return to_left | to_right | above | below | behind;
+}
+
 /* What the depth test compares: the larger key is in front. A positive float's bits rise with it,
  * and its sign bit makes room for a last bit that gives ties to the front face. */
 LANE_INLINE vint depth_key(vfloat nearness, vint is_front)

@@ -9,7 +9,7 @@
 enum {
     BLOCK_LIST_SIZE = 4 * CLUSTER_SIZE,
     NEXT_BLOCK_X = BLOCK_WIDTH,
-    NEXT_BLOCK_Y = BLOCK_HEIGHT * TILE_WIDTH
+    NEXT_BLOCK_Y = BLOCK_HEIGHT << HIT_ROW_SHIFT
 };
 
 /* The blocks to test, as the hits that they would be. */
@@ -40,14 +40,15 @@ typedef struct block_values {
     vfloat rise;       /* Of nearness, from the anchor to the pixels' centres. */
 } block_values;
 
-LANE_INLINE block_values enter_block(const packet_setup *t, size_t triangle, const hit *block)
+LANE_INLINE block_values enter_block(const packet_setup *t, size_t triangle, const hit *block,
+                                     bool has_long_edges)
 {
-    const vint pixels = block_pixels() + (int32_t)*block;
-    const vint x = tile_column(pixels), y = tile_row(pixels);
+    const vhalves pixels = hit_pixels(int_splat((int32_t)*block));
+    const vint x = (vint)pixels & 0xffff, y = (vint)pixels >> 16;
     block_values at;
 #pragma GCC unroll 3
     for (int e = 0; e < 3; e++)
-        at.travelled[e] = x * t->edges[e].step_x.of[triangle] + y * t->edges[e].step_y.of[triangle];
+        at.travelled[e] = travel_along(&t->edges[e], triangle, pixels, has_long_edges);
     at.rise = (to_float(x) - t->anchor_x.of[triangle]) * t->slope_x.of[triangle] +
               (to_float(y) - t->anchor_y.of[triangle]) * t->slope_y.of[triangle];
     return at;
@@ -67,18 +68,21 @@ LANE_INLINE vint sample_key(const packet_setup *t, size_t triangle, const block_
                       depth_key(nearness, int_splat(t->is_front.of[triangle])), int_splat(0));
 }
 
-LANE_INLINE void test_blocks(workspace *work, const packet_setup *restrict t,
-                             const block_list *restrict list, bool write_now, uint32_t samples)
+LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
+                             const packet_setup *restrict t, const block_list *restrict list,
+                             bool write_now, bool has_long_edges, uint32_t samples)
 {
     int32_t *keys = work->keys.items, *ids = work->ids.items;
     hit *hits = work->hits.items + work->hits.count;
     int32_t *hit_keys = write_now ? NULL : work->hit_keys.items + work->hit_keys.count;
+    const element *elements = triangles->elements;
+    const vint first_id = int_splat(triangles->source->first_id);
     size_t hit_count = 0;
     for (const hit *block = list->blocks, *end = block + list->count; block < end; block++) {
         const size_t triangle = *block >> HIT_TRIANGLE_SHIFT & 0xff,
                      offset = hit_offset(*block, samples);
-        const block_values at = enter_block(t, triangle, block);
-        const vint id = int_splat(t->ids.of[triangle]);
+        const block_values at = enter_block(t, triangle, block, has_long_edges);
+        const vint id = first_id + (int32_t)elements[*block >> HIT_ELEMENT_SHIFT].number;
         vmask passed = first_lanes(0);
 #pragma GCC unroll 8
         for (uint32_t sample = 0; sample < samples; sample++) {
@@ -97,17 +101,20 @@ LANE_INLINE void test_blocks(workspace *work, const packet_setup *restrict t,
     work->hit_keys.count += write_now ? 0 : hit_count * samples * LANES;
 }
 
-static void flush_blocks(const tile *area, const draw *source, const packet_setup *t,
+static void flush_blocks(const tile *area, const packet *triangles, const packet_setup *t,
                          block_list *list)
 {
     workspace *work = area->work;
     const uint32_t samples = area->job->samples;
     if (list->count > 0 && WORKSPACE_RESERVE(work, hits, work->hits.count + list->count)) {
-        if (source->material->opacity == OPACITY_SOLID)
-            WITH_SAMPLES(samples, test_blocks, work, t, list, true);
+        const bool is_solid = triangles->source->material->opacity == OPACITY_SOLID;
+        if (is_solid && t->has_long_edges)
+            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, true, true);
+        else if (is_solid)
+            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, true, false);
         else if (WORKSPACE_RESERVE(work, hit_keys,
                                    work->hit_keys.count + list->count * samples * LANES))
-            WITH_SAMPLES(samples, test_blocks, work, t, list, false);
+            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, false, t->has_long_edges);
     }
     list->count = 0;
 }
@@ -118,13 +125,14 @@ typedef struct block_span {
     vint more_columns, more_rows;
 } block_span;
 
-LANE_INLINE block_span find_span(const candidates *from, vint elements, size_t v)
+LANE_INLINE block_span find_span(const lane_box *box, vint places, size_t v)
 {
-    const vint left = from->left & -BLOCK_WIDTH, top = from->top & -BLOCK_HEIGHT;
+    const vint left = box->left & -BLOCK_WIDTH, top = box->top & -BLOCK_HEIGHT;
     const vint triangles = lane_numbers() + (int32_t)v * LANES;
-    return (block_span){
-        left | top * TILE_WIDTH | triangles << HIT_TRIANGLE_SHIFT | elements << HIT_ELEMENT_SHIFT,
-        (from->right - left) >> BLOCK_WIDTH_BITS, (from->bottom - top) >> BLOCK_HEIGHT_BITS};
+    const vuint first = (vuint)left | (vuint)triangles << HIT_TRIANGLE_SHIFT |
+                        (vuint)top << HIT_ROW_SHIFT | (vuint)places << HIT_ELEMENT_SHIFT;
+    return (block_span){(vint)first, (box->right - left) >> BLOCK_WIDTH_BITS,
+                        (box->bottom - top) >> BLOCK_HEIGHT_BITS};
 }
 
 /* Lists all the blocks of triangles that span at most two each way, four lanes to a triangle. */
@@ -146,22 +154,28 @@ LANE_INLINE void list_small(block_list *list, const block_span *span, vmask lane
 }
 
 /* An edge function's largest value among the samples of the tile's first block. */
-LANE_INLINE vint edge_reach(const edge *side, size_t v, uint32_t samples)
+LANE_INLINE vint edge_reach(const edge *side, size_t v, bool is_long, uint32_t samples)
 {
     vint reach = side->at_origin[0].vectors[v];
     for (uint32_t sample = 1; sample < samples; sample++)
         reach = int_maximum(reach, side->at_origin[sample].vectors[v]);
-    return reach + int_maximum(side->step_x.vectors[v], int_splat(0)) * (BLOCK_WIDTH - 1) +
-           int_maximum(side->step_y.vectors[v], int_splat(0)) * (BLOCK_HEIGHT - 1);
+    const vint steps = side->steps.vectors[v], zero = int_splat(0);
+    const vint high_steps = is_long ? side->high_steps.vectors[v] : zero;
+    const vhalves across = pair_halves(int_splat(BLOCK_WIDTH - 1), zero);
+    const vhalves down = pair_halves(zero, int_splat(BLOCK_HEIGHT - 1));
+    return reach + int_maximum(travel(across, steps, high_steps, is_long), zero) +
+           int_maximum(travel(down, steps, high_steps, is_long), zero);
 }
 
 /* Lists the blocks of larger triangles that no edge rules out, one block in each lane. */
-LANE_INLINE void list_large(const tile *area, const draw *source, const packet_setup *t, size_t v,
-                            const block_span *span, vmask lanes, block_list *list, uint32_t samples)
+LANE_INLINE void list_large(const tile *area, const packet *triangles, const packet_setup *t,
+                            size_t v, const block_span *span, vmask lanes, block_list *list,
+                            uint32_t samples)
 {
-    const vint reach[] = {edge_reach(&t->edges[0], v, samples),
-                          edge_reach(&t->edges[1], v, samples),
-                          edge_reach(&t->edges[2], v, samples)};
+    const bool is_long = t->has_long_edges;
+    const vint reach[] = {edge_reach(&t->edges[0], v, is_long, samples),
+                          edge_reach(&t->edges[1], v, is_long, samples),
+                          edge_reach(&t->edges[2], v, is_long, samples)};
     const vint columns = span->more_columns + 1, totals = columns * (span->more_rows + 1);
     const vfloat over_columns = 1 / to_float(columns);
     FOR_EACH_BIT (lane, mask_bits(lanes)) {
@@ -171,16 +185,15 @@ LANE_INLINE void list_large(const tile *area, const draw *source, const packet_s
             const vint row = truncate_to_int((to_float(number) + 0.5F) * over_columns[lane]);
             const vint blocks = span->first[lane] + (number - row * columns[lane]) * NEXT_BLOCK_X +
                                 row * NEXT_BLOCK_Y;
-            const vint x = tile_column(blocks), y = tile_row(blocks);
             vint signs = number - (lane_numbers() + first);
 #pragma GCC unroll 3
             for (int e = 0; e < 3; e++)
-                signs |= x * t->edges[e].step_x.of[triangle] + y * t->edges[e].step_y.of[triangle] +
+                signs |= travel_along(&t->edges[e], triangle, hit_corner(blocks), is_long) +
                          reach[e][lane];
             list->count +=
                 compress(list->blocks + list->count, int_less(int_splat(-1), signs), blocks);
             if (list->count >= BLOCK_LIST_SIZE)
-                flush_blocks(area, source, t, list);
+                flush_blocks(area, triangles, t, list);
         }
     }
 }
@@ -190,28 +203,30 @@ LANE_INLINE void rasterize(const tile *area, const packet *triangles, uint32_t s
     const draw *source = triangles->source;
     candidates survivors[CLUSTER_SIZE / LANES];
     uint32_t live_vectors = 0;
-    for (uint32_t v = 0; v < triangles->vector_count; v++)
+    vmask are_long = first_lanes(0);
+    for (uint32_t v = 0; v < triangles->vector_count; v++) {
         live_vectors |=
             (uint32_t)find_candidates(area, source, &triangles->vectors[v], &survivors[v], samples)
             << v;
+        are_long |= survivors[v].are_long;
+    }
 
     packet_setup t;
-    FOR_EACH_BIT (v, live_vectors) {
-        set_up_triangles(source, &survivors[v], &t, v, samples);
-        t.ids.vectors[v] = triangles->vectors[v].ids;
-    }
+    t.has_long_edges = any(are_long);
+    FOR_EACH_BIT (v, live_vectors)
+        set_up_triangles(source, &survivors[v], &t, v, t.has_long_edges, samples);
 
     block_list list;
     list.count = 0;
     FOR_EACH_BIT (v, live_vectors) {
         const vmask lanes = survivors[v].lanes;
-        const block_span span = find_span(&survivors[v], triangles->vectors[v].elements, v);
+        const block_span span = find_span(&survivors[v].box, triangles->vectors[v].places, v);
         const vmask small = lanes & int_less(span.more_columns | span.more_rows, int_splat(2));
         list_small(&list, &span, small);
         if (any(lanes & mask_not(small)))
-            list_large(area, source, &t, v, &span, lanes & mask_not(small), &list, samples);
+            list_large(area, triangles, &t, v, &span, lanes & mask_not(small), &list, samples);
     }
-    flush_blocks(area, source, &t, &list);
+    flush_blocks(area, triangles, &t, &list);
 }
 
 void draw_triangles(const tile *area, const packet *triangles)

@@ -23,71 +23,66 @@ LANE_INLINE vint encode_pixels(premultiplied in, bool opaque)
            srgb_byte(at_most(in.color.z, 1)) << 16 | (vint)((vuint)alpha << 24);
 }
 
-LANE_INLINE void write_pixels(const pass *job, int32_t x, int32_t y, size_t count,
-                              premultiplied finished)
+/* Takes a vector of sums out of the tile, which is left all zero. False if nothing was drawn there.
+ */
+LANE_INLINE bool take_sums(uint64_t *sums, vint *red_green, vint *blue_alpha)
 {
-    if (job->output == OUTPUT_BACKDROP)
-        store_texels(job->new_backdrop, 0, x, y, encode_linear_color(finished.color),
-                     encode_channel(round_to_int(finished.alpha * 255), 0));
-    else
-        store_first(
-            job->target.color + 4 * ((size_t)y * job->width + x),
-            encode_pixels(finished, job->settings->background != CHIRAL_BACKGROUND_TRANSPARENT),
-            count);
-}
-
-/* A tile's rows are too short for the processor to see the next one coming. */
-LANE_INLINE void prefetch_row(const tile *area, int32_t y)
-{
-    const pass *job = area->job;
-    const size_t first = (size_t)(area->top + y) * job->width + area->left;
-    for (int32_t x = 0; y < area->height && x < area->width; x += 16)
-        prefetch(job->target.color + 4 * (first + x));
-}
-
-LANE_INLINE void resolve_row(const tile *area, int32_t y, premultiplied behind, vint encoded)
-{
-    const pass *job = area->job;
-    const bool varies = background_varies(job), plain = !varies && job->output == OUTPUT_COLOR;
-    const bool is_active = y >= area->active.top && y <= area->active.bottom;
-    const int32_t width = area->width, left = area->left, line = area->top + y;
-    const int32_t first = is_active ? area->active.left - LANES + 1 : width,
-                  last = area->active.right;
-    uint64_t *sums = area->work->color_sums.items + y * TILE_WIDTH;
-    uint8_t *row = job->target.color + 4 * ((size_t)line * job->width + left);
     const vint zero = int_splat(0);
-    for (int32_t x = 0; x < width; x += LANES) {
-        vint red_green = zero, blue_alpha = zero;
-        bool is_empty = x < first || x > last;
-        if (!is_empty) {
-            load_pairs(sums + x, &red_green, &blue_alpha);
-            is_empty = !any(mask_not(int_equal(red_green | blue_alpha, zero)));
-        }
-        if (plain && is_empty) {
-            store_first(row + 4 * x, encoded, (size_t)(width - x));
+    load_pairs(sums, red_green, blue_alpha);
+    if (!any(mask_not(int_equal(*red_green | *blue_alpha, zero))))
+        return false;
+    int_store(sums, zero);
+    int_store(sums + LANES / 2, zero);
+    return true;
+}
+
+/* `plain` is the background where it does not vary, and `blank` a row of its pixels. */
+LANE_INLINE void resolve_row(const tile *area, int32_t y, premultiplied plain, const vint *blank)
+{
+    const pass *job = area->job;
+    const bool to_picture = job->output == OUTPUT_COLOR, varies = background_varies(job);
+    const bool opaque = job->settings->background != CHIRAL_BACKGROUND_TRANSPARENT;
+    const bool is_active = y >= area->active.top && y <= area->active.bottom;
+    const bool skips = to_picture && !varies;
+    const int32_t width = area->width, left = area->left, line = area->top + y;
+    uint64_t *sums = area->work->color_sums.items + y * TILE_WIDTH;
+    vint pixels[TILE_WIDTH / LANES];
+    for (int32_t x = 0; x < width && (is_active || !skips); x += LANES) {
+        vint red_green, blue_alpha;
+        if (!take_sums(sums + x, &red_green, &blue_alpha) && skips) {
+            pixels[x / LANES] = *blank;
             continue;
         }
-        int_store(sums + x, zero);
-        int_store(sums + x + LANES / 2, zero);
+        premultiplied behind = plain;
         if (varies) {
             premultiplied here;
             find_background(job, left + x, line, &here);
             behind = here;
         }
-        write_pixels(job, left + x, line, (size_t)(width - x),
-                     put_over(red_green, blue_alpha, behind));
+        const premultiplied finished = put_over(red_green, blue_alpha, behind);
+        if (to_picture)
+            pixels[x / LANES] = encode_pixels(finished, opaque);
+        else
+            store_texels(job->new_backdrop, 0, left + x, line, encode_linear_color(finished.color),
+                         encode_channel(round_to_int(finished.alpha * 255), 0));
     }
+    /* A tile's rows are too short for a processor to fetch ahead, and need not be fetched at all.
+     */
+    if (to_picture)
+        stream_words(job->target.color + 4 * ((size_t)line * job->width + left),
+                     is_active || !skips ? pixels : blank, (size_t)width);
 }
 
 void resolve_color(const tile *area)
 {
-    premultiplied behind;
-    find_background(area->job, 0, 0, &behind);
-    const vint encoded = encode_pixels(behind, false);
-    for (int32_t y = 0; y < area->height; y++) {
-        prefetch_row(area, y + 4);
-        resolve_row(area, y, behind, encoded);
-    }
+    premultiplied plain;
+    find_background(area->job, 0, 0, &plain);
+    vint blank[TILE_WIDTH / LANES] = {encode_pixels(plain, false)};
+    for (size_t i = 1; i < COUNT_OF(blank); i++)
+        blank[i] = blank[0];
+    for (int32_t y = 0; y < area->height; y++)
+        resolve_row(area, y, plain, blank);
+    finish_streams();
     /* Blocks can hang over the bottom of the picture. */
     if (area->height % BLOCK_HEIGHT != 0)
         memset(area->work->color_sums.items + area->height * TILE_WIDTH, 0,

@@ -106,16 +106,29 @@ static void find_fetches(const material_layer *source, const lookup *lookups, si
     }
 }
 
-/* Neighbouring lanes read neighbouring texels, so a few lanes name most of the cache lines. */
-static void prefetch_texels(const texel *texels, const trilinear *fetches, size_t count)
+/* Even one line that was not asked for stalls the filter for as long as all of them. The odd lanes
+ * name their right texels, which may be in the next line. */
+LANE_INLINE void prefetch_footprints(const texel *texels, const footprint *at)
 {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        const texel *top = texels + (uint32_t)at->index[lane] + (lane & 1);
+        prefetch(top);
+        prefetch(top + STRIP_PITCH);
+    }
+}
+
+static void request_layer(shader *state, const material_layer *source, trilinear *fetches)
+{
+    const size_t count = (size_t)(state->end - state->batch);
+    const texel *texels = source->texture->texels;
+    lookup lookups[BATCH_SIZE / LANES];
+    find_lookups(state, source, lookups);
+    find_fetches(source, lookups, count, fetches);
     for (const trilinear *fetch = fetches; fetch < fetches + count; fetch++) {
-#pragma GCC unroll 4
-        for (int lane = 0; lane < LANES; lane += 4) {
-            prefetch(texels + fetch->fine.index[lane]);
-            prefetch(texels + fetch->fine.index[lane + 3] + STRIP_PITCH);
-            prefetch(texels + fetch->coarse.index[lane + 1] + (lane & 4) / 4 * STRIP_PITCH);
-        }
+        prefetch_footprints(texels, &fetch->fine);
+        if (uses_coarse_level(fetch))
+            prefetch_footprints(texels, &fetch->coarse);
     }
 }
 
@@ -146,26 +159,29 @@ static texel_parts parts_wanted(const material_layer *source, uint32_t kinds)
     return (texel_parts)parts;
 }
 
-/* All of a batch's addresses are found before any is read, so that cache misses overlap. */
-void sample_maps(shader *state, uint32_t kinds)
+void request_maps(shader *state)
 {
     const material_textures *textures = state->material->textures;
-    const size_t count = (size_t)(state->end - state->batch);
+    for (uint32_t i = 0; i < textures->layer_count && i < LAYERS_AHEAD; i++)
+        if (parts_wanted(&textures->layers[i], state->kinds))
+            request_layer(state, &textures->layers[i], state->fetches[i]);
+}
+
+void sample_maps(shader *state)
+{
+    const material_textures *textures = state->material->textures;
     for (uint32_t i = 0; i < textures->layer_count; i++) {
         const material_layer *source = &textures->layers[i];
-        const texel_parts parts = parts_wanted(source, kinds);
-        if (!parts)
-            continue;
-        trilinear fetches[BATCH_SIZE / LANES];
-        lookup lookups[BATCH_SIZE / LANES];
-        find_lookups(state, source, lookups);
-        find_fetches(source, lookups, count, fetches);
-        prefetch_texels(source->texture->texels, fetches, count);
+        trilinear *fetches = state->fetches[i % LAYERS_AHEAD];
+        const texel_parts parts = parts_wanted(source, state->kinds);
         if (parts == TEXEL_BOTH)
             filter(state, source, fetches, TEXEL_BOTH);
         else if (parts == TEXEL_COLOR)
             filter(state, source, fetches, TEXEL_COLOR);
-        else
+        else if (parts == TEXEL_OTHERS)
             filter(state, source, fetches, TEXEL_OTHERS);
+        if (i + LAYERS_AHEAD < textures->layer_count &&
+            parts_wanted(source + LAYERS_AHEAD, state->kinds))
+            request_layer(state, source + LAYERS_AHEAD, fetches);
     }
 }

@@ -20,9 +20,12 @@ typedef union packet_floats {
     float of[CLUSTER_SIZE];
 } packet_floats;
 
-/* A sample of the tile's pixel (x, y) is inside where at_origin + step_x·x + step_y·y >= 0. */
+/* A sample of the tile's pixel (x, y) is inside where at_origin + step_x·x + step_y·y >= 0.
+ *
+ * The two steps are kept as the halves of one word, so that one dot_halves gives both terms. Those
+ * of a packet with long edges do not fit, and are split into 256·high_steps + steps. */
 typedef struct edge {
-    packet_ints step_x, step_y, at_origin[MAX_SAMPLES];
+    packet_ints steps, high_steps, at_origin[MAX_SAMPLES];
 } edge;
 
 typedef struct packet_setup {
@@ -31,14 +34,20 @@ typedef struct packet_setup {
     packet_floats anchor_x, anchor_y, farthest, nearest, slope_x, slope_y;
     packet_floats off_center[MAX_SAMPLES]; /* The rise from a pixel's centre to each sample. */
     packet_ints is_front;                  /* 0 or 1. */
-    packet_ints ids;
+    bool has_long_edges;
 } packet_setup;
+
+/* Rectangles of pixels, with both ends included. */
+typedef struct lane_box {
+    vint left, top, right, bottom;
+} lane_box;
 
 /* A vector of triangles between the two steps of its set-up. */
 typedef struct candidates {
-    vmask lanes;                   /* Those that may cover a sample. */
-    vint left, top, right, bottom; /* The tile's pixels that they may cover. */
-    screen_vertex corners[3];      /* From the tile's corner, the farthest first. */
+    vmask lanes;              /* Those that may cover a sample. */
+    vmask are_long;           /* Those of them whose steps may not fit 16 bits. */
+    lane_box box;             /* The tile's pixels that they may cover. */
+    screen_vertex corners[3]; /* From the tile's corner. */
     vfloat twice_area;
 } candidates;
 
@@ -52,12 +61,12 @@ LANE_INLINE vfloat estimated_dot(vint a, vint b, vint c, vint d)
     return to_float(a) * to_float(b) + to_float(c) * to_float(d);
 }
 
-/* a·b + c·d needs 45 bits. Wrapping arithmetic is exact where the result is small, and floats have
- * the right sign where it is not. */
+/* a·b + c·d needs 45 bits. Wrapping arithmetic is exact where the result is small, as it is for any
+ * triangle without long edges, and floats have the right sign where it is not. */
 LANE_INLINE vfloat wide_dot(vint a, vint b, vint c, vint d)
 {
     const vfloat estimate = estimated_dot(a, b, c, d);
-    return choose(less(absolute(estimate), splat(0x1p30F)), to_float(wrapping_dot(a, b, c, d)),
+    return choose(less(absolute(estimate), splat(0x1.8p30F)), to_float(wrapping_dot(a, b, c, d)),
                   estimate);
 }
 
@@ -86,25 +95,43 @@ LANE_INLINE void put_anchor_first(const screen_vertex given[3], screen_vertex co
                                    choose_vertex(second, given[(i + 1) % 3], given[i]));
 }
 
-/* Returns the lanes whose box holds a sample of the tile's active pixels. */
-LANE_INLINE vmask set_up_box(const tile *area, const screen_vertex c[3], candidates *out,
-                             uint32_t samples)
+/* The pixels that have a sample within the triangles' extent. */
+LANE_INLINE lane_box find_box(const screen_vertex c[3], uint32_t samples)
 {
-    const int32_t first_sample = SUBPIXELS / 2 / (int32_t)samples;
-    const int32_t round_up = first_sample - 1;
-    out->left =
-        int_maximum((int_minimum(c[0].x, int_minimum(c[1].x, c[2].x)) + round_up) >> SUBPIXEL_BITS,
-                    int_splat(area->active.left));
-    out->top =
-        int_maximum((int_minimum(c[0].y, int_minimum(c[1].y, c[2].y)) + round_up) >> SUBPIXEL_BITS,
-                    int_splat(area->active.top));
-    out->right = int_minimum((int_maximum(c[0].x, int_maximum(c[1].x, c[2].x)) - first_sample) >>
-                                 SUBPIXEL_BITS,
-                             int_splat(area->active.right));
-    out->bottom = int_minimum((int_maximum(c[0].y, int_maximum(c[1].y, c[2].y)) - first_sample) >>
-                                  SUBPIXEL_BITS,
-                              int_splat(area->active.bottom));
-    return mask_not(int_less(out->right, out->left) | int_less(out->bottom, out->top));
+    const int32_t first_sample = SUBPIXELS / 2 / (int32_t)samples, round_up = first_sample - 1;
+    return (lane_box){
+        (int_minimum(c[0].x, int_minimum(c[1].x, c[2].x)) + round_up) >> SUBPIXEL_BITS,
+        (int_minimum(c[0].y, int_minimum(c[1].y, c[2].y)) + round_up) >> SUBPIXEL_BITS,
+        (int_maximum(c[0].x, int_maximum(c[1].x, c[2].x)) - first_sample) >> SUBPIXEL_BITS,
+        (int_maximum(c[0].y, int_maximum(c[1].y, c[2].y)) - first_sample) >> SUBPIXEL_BITS};
+}
+
+/* Returns the lanes of which something is left. */
+LANE_INLINE vmask trim_box(lane_box *box, pixel_box limits)
+{
+    *box = (lane_box){int_maximum(box->left, int_splat(limits.left)),
+                      int_maximum(box->top, int_splat(limits.top)),
+                      int_minimum(box->right, int_splat(limits.right)),
+                      int_minimum(box->bottom, int_splat(limits.bottom))};
+    return mask_not(int_less(box->right, box->left) | int_less(box->bottom, box->top));
+}
+
+/* Measures corners from a pixel of the picture instead of its middle. Idle lanes become points. */
+LANE_INLINE void move_origin(const pass *job, int32_t column, int32_t row, vmask lanes,
+                             const screen_vertex given[3], screen_vertex moved[3])
+{
+    const int32_t x = column * SUBPIXELS - (int32_t)job->width * (SUBPIXELS / 2);
+    const int32_t y = row * SUBPIXELS - (int32_t)job->height * (SUBPIXELS / 2);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        moved[i] =
+            (screen_vertex){int_select(lanes, given[i].x, int_splat(0)) - x,
+                            int_select(lanes, given[i].y, int_splat(0)) - y, given[i].nearness};
+}
+
+LANE_INLINE vfloat find_twice_area(const screen_vertex c[3])
+{
+    return wide_dot(c[1].x - c[0].x, c[2].y - c[0].y, c[0].x - c[2].x, c[1].y - c[0].y);
 }
 
 /* The edge function is E(p) = step·(p - from), in square subpixels. From pixel to pixel it changes
@@ -112,7 +139,7 @@ LANE_INLINE vmask set_up_box(const tile *area, const screen_vertex c[3], candida
  * less than 2^30. An edge that is further than that from the tile is all inside or all outside, and
  * is brought to that distance. */
 LANE_INLINE void set_up_edge(screen_vertex from, screen_vertex to, edge *out, size_t v,
-                             uint32_t samples)
+                             bool is_long, uint32_t samples)
 {
     const vint step_x = from.y - to.y, step_y = to.x - from.x;
     const vint x = -from.x, y = -from.y, zero = int_splat(0);
@@ -120,16 +147,23 @@ LANE_INLINE void set_up_edge(screen_vertex from, screen_vertex to, edge *out, si
     /* The top-left rule: a sample on the edge is inside only for a left or a level top edge. */
     const vmask is_top_left =
         int_less(zero, step_x) | (int_equal(zero, step_x) & int_less(zero, step_y));
+    const vhalves steps =
+        is_long ? pair_halves(step_x & 0xff, step_y & 0xff) : pair_halves(step_x, step_y);
+    const vhalves high_steps = pair_halves(step_x >> 8, step_y >> 8);
+    out->steps.vectors[v] = (vint)steps;
+    if (is_long)
+        out->high_steps.vectors[v] = (vint)high_steps;
+
     const vint fraction = step_x * (x & (SUBPIXELS - 1)) + step_y * (y & (SUBPIXELS - 1)) -
                           int_select(is_top_left, zero, int_splat(1));
-    const vint exact =
+    vint at_corner =
         (vint)((vuint)wrapping_dot(step_x, x >> SUBPIXEL_BITS, step_y, y >> SUBPIXEL_BITS) +
                (vuint)(fraction >> SUBPIXEL_BITS));
-    const vfloat estimate = estimated_dot(step_x, x, step_y, y);
-    const vint at_corner = int_select(less(absolute(estimate), splat(0x1p30F * SUBPIXELS)), exact,
-                                      ((vint)estimate & INT32_MIN) | 1 << 30);
-    out->step_x.vectors[v] = step_x;
-    out->step_y.vectors[v] = step_y;
+    if (is_long) {
+        const vfloat estimate = estimated_dot(step_x, x, step_y, y);
+        at_corner = int_select(less(absolute(estimate), splat(0x1p30F * SUBPIXELS)), at_corner,
+                               ((vint)estimate & INT32_MIN) | 1 << 30);
+    }
 #pragma GCC unroll 8
     for (uint32_t sample = 0; sample < samples; sample++) {
         const vint within_pixel = (fraction & (SUBPIXELS - 1)) +
@@ -171,48 +205,65 @@ LANE_INLINE vmask faces_front(const draw *source, vfloat twice_area)
                                                                       : twice_area);
 }
 
+LANE_INLINE vmask shows_a_side(const draw *source, vfloat twice_area)
+{
+    return source->material->two_sided ? is_positive(absolute(twice_area))
+                                       : faces_front(source, twice_area);
+}
+
 /* Culls by place and facing, and returns whether any triangle is left. */
 LANE_INLINE bool find_candidates(const tile *area, const draw *source,
                                  const struct packet_vector *given, candidates *out,
                                  uint32_t samples)
 {
-    const int32_t tile_x = area->left * SUBPIXELS - (int32_t)area->job->width * (SUBPIXELS / 2);
-    const int32_t tile_y = area->top * SUBPIXELS - (int32_t)area->job->height * (SUBPIXELS / 2);
-    screen_vertex in_tile[3], *c = out->corners;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        in_tile[i] =
-            (screen_vertex){int_select(given->lanes, given->corners[i].x, int_splat(0)) - tile_x,
-                            int_select(given->lanes, given->corners[i].y, int_splat(0)) - tile_y,
-                            given->corners[i].nearness};
+    screen_vertex *c = out->corners;
+    move_origin(area->job, area->left, area->top, given->lanes, given->corners, c);
     const float radius = stroke_radius(area->job, source);
     if (radius > 0) {
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            in_tile[i].nearness = bring_forward(&area->job->lens, in_tile[i].nearness, radius);
+            c[i].nearness = bring_forward(&area->job->lens, c[i].nearness, radius);
     }
-    const vmask in_place = given->lanes & set_up_box(area, in_tile, out, samples);
-    put_anchor_first(in_tile, c);
-    out->twice_area = wide_dot(c[1].x - c[0].x, c[2].y - c[0].y, c[0].x - c[2].x, c[1].y - c[0].y);
-    out->lanes = in_place & (source->material->two_sided ? is_positive(absolute(out->twice_area))
-                                                         : faces_front(source, out->twice_area));
+    lane_box box = find_box(c, samples);
+    const vint extent = int_maximum(box.right - box.left, box.bottom - box.top);
+    out->twice_area = find_twice_area(c);
+    out->lanes =
+        given->lanes & trim_box(&box, area->active) & shows_a_side(source, out->twice_area);
+    out->are_long = out->lanes & int_less(int_splat(INT16_MAX / SUBPIXELS - 2), extent);
+    out->box = box;
     return any(out->lanes);
 }
 
 /* Fills in vector `v` of the set-up. Lanes that were culled mean nothing. */
 LANE_INLINE void set_up_triangles(const draw *source, const candidates *from, packet_setup *out,
-                                  size_t v, uint32_t samples)
+                                  size_t v, bool has_long_edges, uint32_t samples)
 {
-    const screen_vertex *c = from->corners;
+    screen_vertex c[3];
+    put_anchor_first(from->corners, c);
     out->is_front.vectors[v] =
         int_select(faces_front(source, from->twice_area), int_splat(1), int_splat(0));
-    set_up_depth(c, from->twice_area, out, v, samples);
+    /* A large area is rounded, in a way that depends on which corner is first. */
+    set_up_depth(c, any(from->are_long) ? find_twice_area(c) : from->twice_area, out, v, samples);
     const vmask clockwise = is_positive(from->twice_area);
     const screen_vertex second = choose_vertex(clockwise, c[1], c[2]);
     const screen_vertex third = choose_vertex(clockwise, c[2], c[1]);
-    set_up_edge(c[0], second, &out->edges[0], v, samples);
-    set_up_edge(second, third, &out->edges[1], v, samples);
-    set_up_edge(third, c[0], &out->edges[2], v, samples);
+    set_up_edge(c[0], second, &out->edges[0], v, has_long_edges, samples);
+    set_up_edge(second, third, &out->edges[1], v, has_long_edges, samples);
+    set_up_edge(third, c[0], &out->edges[2], v, has_long_edges, samples);
+}
+
+/* An edge function's change from the tile's first pixel to others. */
+LANE_INLINE vint travel(vhalves pixels, vint steps, vint high_steps, bool is_long)
+{
+    const vint low = dot_halves(pixels, (vhalves)steps);
+    return is_long ? low + dot_halves(pixels << 8, (vhalves)high_steps) : low;
+}
+
+/* The same along one triangle's edge. */
+LANE_INLINE vint travel_along(const edge *side, size_t triangle, vhalves pixels, bool is_long)
+{
+    return travel(pixels, int_splat(side->steps.of[triangle]),
+                  int_splat(is_long ? side->high_steps.of[triangle] : 0), is_long);
 }
 
 #endif

@@ -5,6 +5,8 @@
 #include "pipeline/shader.h"
 #include "pipeline/tonemap.h"
 
+static const shader_needs EVERYTHING = {.wanted = UINT32_MAX, .kinds = UINT32_MAX};
+
 /* Sheen lies over the base, and the clear coat over both and over the emission. Each takes from
  * what is below it what it reflects itself. */
 static void stack_lobes(shader *state)
@@ -26,14 +28,13 @@ static void stack_lobes(shader *state)
 static void find_radiance(shader *state)
 {
     const chiral_color emissive = state->values->emissive;
-    sample_maps(state, UINT32_MAX);
     if (state->features & FEATURE_SHADOWS)
         prepare_shadows(state);
     find_surface(state);
     if (!(state->features & FEATURE_LIT))
         return;
+    reflect_ambient(state);
     add_lights(state);
-    add_ambient(state);
     if (state->features & FEATURE_GLASS)
         add_transmission(state);
     if ((state->features & (FEATURE_SHEEN | FEATURE_COAT)) || emissive.r > 0 || emissive.g > 0 ||
@@ -103,7 +104,7 @@ LANE_INLINE vfloat visible_share(const tile *area, const fragments *f, uint32_t 
 void shade_solid(const tile *area)
 {
     uint64_t *sums = area->work->color_sums.items;
-    for (shader *state = start_shader(area, UINT32_MAX, 0); state && next_batch(state);) {
+    for (shader *state = start_shader(area, EVERYTHING); state && next_batch(state);) {
         area->work->drew_something = true;
         find_radiance(state);
         develop_batch(state);
@@ -142,7 +143,7 @@ void shade_translucent(const tile *area)
     workspace *work = area->work;
     if (!WORKSPACE_RESERVE(work, layers, work->layers.count + work->fragments.count))
         discard_fragments(work);
-    for (shader *state = start_shader(area, UINT32_MAX, 0); state && next_batch(state);) {
+    for (shader *state = start_shader(area, EVERYTHING); state && next_batch(state);) {
         find_radiance(state);
         develop_batch(state);
         find_alpha(state);
@@ -167,15 +168,16 @@ LANE_INLINE vmask is_cut_away(const shader *state, const fragments *f, uint32_t 
 void cut_out(const tile *area, const visit *hits)
 {
     workspace *work = area->work;
-    const uint32_t wanted = FEATURE_UV_0 | FEATURE_UV_1 | FEATURE_VERTEX_COLORS;
-    shader *state = start_shader(area, wanted, FEATURE_CENTERED);
+    const shader_needs needs = {.wanted = FEATURE_UV_0 | FEATURE_UV_1 | FEATURE_VERTEX_COLORS,
+                                .forced = FEATURE_CENTERED,
+                                .kinds = 1U << CHIRAL_MAP_ALPHA};
+    shader *state = start_shader(area, needs);
     if (!state)
         return;
 
     /* Each fragment's word is replaced by its verdict once it has been read. */
     uint32_t *is_cut = work->fragments.items;
     while (next_batch(state)) {
-        sample_maps(state, 1U << CHIRAL_MAP_ALPHA);
         find_alpha(state);
         FOR_EACH_VECTOR (f, state)
             int_store(is_cut + state->first + (f - state->batch) * LANES,

@@ -9,8 +9,9 @@
 
 #include "pipeline/brdf.h"
 #include "pipeline/project.h"
+#include "pipeline/texel.h"
 
-enum { BATCH_SIZE = LANES == 4 ? 64 : 128, WINDOW_SIZE = 256 };
+enum { BATCH_SIZE = LANES == 4 ? 64 : 128, WINDOW_SIZE = 256, LAYERS_AHEAD = 2 };
 
 /* How something changes from one pixel to the next, in x and in y. */
 typedef struct slope {
@@ -45,7 +46,7 @@ typedef struct fragments {
     angles angles;
     vfloat lobe;
     specular_albedo albedo;
-    vfloat3 reflection, radiance;
+    vfloat3 reflection, ambient, radiance;
 
     vfloat3 tangent, bitangent, vertex_color;
     vfloat vertex_alpha;
@@ -75,6 +76,9 @@ typedef struct fragments {
         vfloat see_through; /* The share that a transparent background keeps. */
     } glass;
 } fragments;
+
+_Static_assert(sizeof(fragments) / sizeof(vfloat) % 2 == 1,
+               "with an even size, a batch's fields compete for the same sets of the cache");
 
 /* What is set up for each slot. An attribute takes three planes for each component: its value at
  * the first corner, and the differences to the other two. */
@@ -108,17 +112,28 @@ typedef enum feature {
     FEATURE_EDGES = 1 << 13
 } feature;
 
+/* A draw's matrices for tangents and normals, scaled to keep lengths near 1. */
+typedef struct surface_frame {
+    const draw *source;
+    float tangents[3][3], normals[3][3];
+    float scale;
+} surface_frame;
+
 typedef struct shader {
     const tile *area;
     const material *material;
     const chiral_material *values;
     uint32_t features;
+    uint32_t kinds;        /* A bit for each chiral_map_kind that is to be sampled. */
+    const light *incident; /* The light whose incidence the batch still holds, or NULL. */
 
     size_t first, count; /* The batch, within the workspace's fragments. */
     fragments *end;
     uint32_t window_first, window_end; /* The slots that are set up. */
+    surface_frame frame;               /* That of the last of them. */
 
     _Alignas(64) float planes[PLANE_COUNT][WINDOW_SIZE + LANES];
+    trilinear fetches[LAYERS_AHEAD][BATCH_SIZE / LANES];
     fragments batch[BATCH_SIZE / LANES];
 } shader;
 
@@ -248,26 +263,35 @@ LANE_INLINE vfloat3 interpolate3(slot_window window, const fragments *f, size_t 
                      interpolate(window, f, attribute + 6)};
 }
 
-/* The workspace's shader, ready for its collected fragments, or NULL if there are none. Of the
- * features that their material has it keeps those in `wanted`, and it adds those in `forced`. */
-shader *start_shader(const tile *area, uint32_t wanted, uint32_t forced) PER_TARGET(start_shader);
+/* What a caller needs of the fragments. */
+typedef struct shader_needs {
+    uint32_t wanted; /* Features that are kept if the material has them. */
+    uint32_t forced; /* Features that are added. */
+    uint32_t kinds;  /* Maps that are sampled if the material has them. */
+} shader_needs;
 
-/* Interpolates the next batch. After the last it discards the fragments and returns false. */
+/* The workspace's shader, ready for its collected fragments, or NULL if there are none. */
+shader *start_shader(const tile *area, shader_needs needs) PER_TARGET(start_shader);
+
+/* Interpolates the next batch and samples its maps. After the last it discards the fragments and
+ * returns false. */
 bool next_batch(shader *state) PER_TARGET(next_batch);
 
 /* Makes sure that the planes hold the slots from `first` to `last`. */
 void set_up_slots(shader *state, uint32_t first, uint32_t last) PER_TARGET(set_up_slots);
 
-/* Samples the layers that hold any of `kinds`, a bit for each chiral_map_kind. */
-void sample_maps(shader *state, uint32_t kinds) PER_TARGET(sample_maps);
+/* The first asks for texels, which arrive from memory while other stages run. The second filters
+ * them. */
+void request_maps(shader *state) PER_TARGET(request_maps);
+void sample_maps(shader *state) PER_TARGET(sample_maps);
 
 void find_alpha(shader *state) PER_TARGET(find_alpha);
 void find_surface(shader *state) PER_TARGET(find_surface);
 void find_film(shader *state) PER_TARGET(find_film);
+void reflect_ambient(shader *state) PER_TARGET(reflect_ambient); /* Starts the radiances. */
 void add_lights(shader *state) PER_TARGET(add_lights);
 void prepare_shadows(shader *state) PER_TARGET(prepare_shadows);
 void cast_shadows(shader *state, const light *source) PER_TARGET(cast_shadows);
-void add_ambient(shader *state) PER_TARGET(add_ambient);
 void add_transmission(shader *state) PER_TARGET(add_transmission);
 
 /* The radiance from a direction in view space, blurred as a surface of that roughness blurs it. */

@@ -18,13 +18,16 @@ enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, NO_ID = INT32_MAX };
 
 /* A pixel is counted row by row within its tile.
  *
- * A hit holds its block's first pixel, its triangle's place in the packet, and its element's in the
- * cluster. A triangle's hits are consecutive. A fragment is one element in one pixel: it holds the
- * pixel, and a bit for each sample that the element covers. */
+ * The four bytes of a hit are its block's first column, its triangle's place in the packet, its
+ * block's first row, and its element's place in the cluster. A triangle's hits are consecutive.
+ *
+ * A fragment is one element in one pixel: it holds the pixel, a bit for each sample that the
+ * element covers, and in its top byte the element's place. */
 enum {
-    PIXEL_MASK = 0xffff,
-    HIT_TRIANGLE_SHIFT = 16,
+    HIT_TRIANGLE_SHIFT = 8,
+    HIT_ROW_SHIFT = 16,
     HIT_ELEMENT_SHIFT = 24,
+    PIXEL_MASK = 0xffff,
     FRAGMENT_SAMPLES_SHIFT = 16
 };
 
@@ -36,13 +39,20 @@ typedef struct tile {
     bool has_layers;                  /* The workspace's transmittance is in use. */
 } tile;
 
-/* A block's pixels, counted from its first. */
-LANE_INLINE vint block_pixels(void)
+/* Columns in the low halves and rows in the high ones: of a hit's first pixel, and of all its
+ * pixels. */
+LANE_INLINE vhalves hit_corner(vint hits)
 {
-    return (lane_numbers() >> BLOCK_WIDTH_BITS) * TILE_WIDTH + (lane_numbers() & (BLOCK_WIDTH - 1));
+    return (vhalves)(hits & (0xff << HIT_ROW_SHIFT | 0xff));
 }
 
-/* These take a pixel, a hit or a fragment. */
+LANE_INLINE vhalves hit_pixels(vint hits)
+{
+    return hit_corner(hits) |
+           pair_halves(lane_numbers() & (BLOCK_WIDTH - 1), lane_numbers() >> BLOCK_WIDTH_BITS);
+}
+
+/* These take a pixel or a fragment. */
 LANE_INLINE vint tile_column(vint pixel)
 {
     return pixel & (TILE_WIDTH - 1);
@@ -79,7 +89,8 @@ LANE_INLINE size_t block_offset(uint32_t block_x, uint32_t block_y, uint32_t sam
 
 LANE_INLINE size_t hit_offset(hit block, uint32_t samples)
 {
-    return ((size_t)(block & PIXEL_MASK) + (size_t)(block % TILE_WIDTH) * (BLOCK_HEIGHT - 1)) *
+    return ((size_t)(block >> HIT_ROW_SHIFT & 0xff) * TILE_WIDTH +
+            (size_t)(block & 0xff) * BLOCK_HEIGHT) *
            samples;
 }
 
@@ -110,10 +121,11 @@ typedef struct screen_vertex {
  * Each step works through all the vectors before the next begins, so that they overlap. */
 typedef struct packet {
     const draw *source;
+    const element *elements; /* The cluster's. */
     uint32_t vector_count;
     struct packet_vector {
         screen_vertex corners[3];
-        vint ids, elements; /* An element is counted within its cluster. */
+        vint places; /* Of the elements, in the cluster. */
         vmask lanes;
     } vectors[CLUSTER_SIZE / LANES];
 } packet;
@@ -135,6 +147,10 @@ void bin_clusters(const pass *job, const bin_grid *grid, uint32_t draw_index, ui
 void draw_tile(const pass *job, const bin_grid *grid, workspace *workspaces, uint32_t threads,
                uint32_t thread, uint32_t tile_index) PER_TARGET(draw_tile);
 
+/* Bins a cluster of triangles by where each of them is. */
+void sift_cluster(const pass *job, const bin_grid *grid, const bin_entry *whole, workspace *work)
+    PER_TARGET(sift_cluster);
+
 /* Fills the workspace's sorted_entries with the tile's clusters, roughly nearest first, with boxes
  * relative to the tile, and sets the tile's active box around them. */
 void find_clusters(tile *area, const bin_grid *grid, const workspace *workspaces, uint32_t threads)
@@ -142,18 +158,17 @@ void find_clusters(tile *area, const bin_grid *grid, const workspace *workspaces
 
 /* Appends the cluster's hits. A solid draw writes its keys and IDs at once; any other leaves them
  * in hit_keys. Returns whether any element was drawn in several pieces. */
-bool assemble_cluster(const tile *area, const draw *source, uint32_t cluster)
-    PER_TARGET(assemble_cluster);
-void clip_triangles(const tile *area, const draw *source, const struct packet_vector *from,
-                    const vfloat3 view[3], vmask lanes) PER_TARGET(clip_triangles);
+bool assemble_cluster(const tile *area, const bin_entry *entry) PER_TARGET(assemble_cluster);
+void clip_triangles(const tile *area, const packet *uncut, vint places, const vfloat3 view[3],
+                    vmask lanes) PER_TARGET(clip_triangles);
 void draw_triangles(const tile *area, const packet *triangles) PER_TARGET(draw_triangles);
 
 /* Writes the keys and IDs that a visit left in hit_keys. */
 void write_hits(const tile *area, const visit *hits) PER_TARGET(write_hits);
 
-/* Append a visit's fragments: the samples that still have its IDs, or those in hit_keys. */
-void collect_visible(const tile *area, const visit *hits) PER_TARGET(collect_visible);
-void collect_unwritten(const tile *area, const visit *hits) PER_TARGET(collect_unwritten);
+/* Append visits' fragments: the samples that still have their IDs, or those in hit_keys. */
+void collect_visible(const tile *area, visit *visits, size_t count) PER_TARGET(collect_visible);
+void collect_unwritten(const tile *area, visit *hits) PER_TARGET(collect_unwritten);
 
 static inline void discard_fragments(workspace *work)
 {

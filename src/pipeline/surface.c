@@ -40,7 +40,6 @@ static void find_coat(shader *state)
         f->coat.share = saturate(mapped(state, f, CHIRAL_MAP_CLEARCOAT, values->clearcoat));
         f->coat.roughness =
             saturate(mapped(state, f, CHIRAL_MAP_CLEARCOAT_ROUGHNESS, values->clearcoat_roughness));
-        f->coat.radiance = grey(splat(0));
     }
 }
 
@@ -50,26 +49,39 @@ static void map_normals(shader *state)
         f->normal = mapped_normal(f, CHIRAL_MAP_NORMAL, state->values->normal_scale);
 }
 
+typedef struct dielectric {
+    vfloat3 f0;
+    vfloat f90;
+} dielectric;
+
+LANE_INLINE dielectric find_dielectric(const shader *state, const fragments *f)
+{
+    const chiral_material *values = state->values;
+    const float ratio = (values->ior - 1) / (values->ior + 1);
+    const vfloat specular = mapped(state, f, CHIRAL_MAP_SPECULAR, values->specular);
+    const vfloat3 tint = mapped_color(state, f, CHIRAL_MAP_SPECULAR_COLOR, values->specular_color);
+    return (dielectric){scale3(clamp3(scale3(tint, splat(ratio * ratio)), 0, 1), specular),
+                        specular};
+}
+
 /* A metal is a tinted mirror; a dielectric is a faint mirror over a diffuse base. */
 static void find_metallic_roughness(shader *state)
 {
     const chiral_material *values = state->values;
-    const float ratio = (values->ior - 1) / (values->ior + 1);
+    const bool is_mapped =
+        has_map(state, CHIRAL_MAP_SPECULAR) || has_map(state, CHIRAL_MAP_SPECULAR_COLOR);
+    dielectric faint = find_dielectric(state, state->batch);
     FOR_EACH_VECTOR (f, state) {
         const vfloat3 color = base_color(state, f);
         const vfloat metallic = saturate(mapped(state, f, CHIRAL_MAP_METALLIC, values->metallic));
-        const vfloat specular = mapped(state, f, CHIRAL_MAP_SPECULAR, values->specular);
-        const vfloat3 tint =
-            mapped_color(state, f, CHIRAL_MAP_SPECULAR_COLOR, values->specular_color);
-        const vfloat3 f0 = scale3(clamp3(scale3(tint, splat(ratio * ratio)), 0, 1), specular);
+        if (is_mapped)
+            faint = find_dielectric(state, f);
         f->diffuse = scale3(color, 1 - metallic);
-        f->f0 = mix3(f0, color, metallic);
-        f->f90 = mix(specular, splat(1), metallic);
-        f->dielectric_f0 = largest3(f0);
-        f->dielectric_f90 = specular;
+        f->f0 = mix3(faint.f0, color, metallic);
+        f->f90 = mix(faint.f90, splat(1), metallic);
+        f->dielectric_f0 = largest3(faint.f0);
+        f->dielectric_f90 = faint.f90;
         f->roughness = saturate(mapped(state, f, CHIRAL_MAP_ROUGHNESS, values->roughness));
-        f->normal_dot_eye = facing_cosine(f->normal, f->to_eye);
-        f->radiance = grey(splat(0));
     }
 }
 
@@ -82,8 +94,6 @@ static void find_specular_glossiness(shader *state)
         f->dielectric_f0 = largest3(f->f0);
         f->f90 = f->dielectric_f90 = splat(1);
         f->roughness = saturate(1 - mapped(state, f, CHIRAL_MAP_GLOSSINESS, values->glossiness));
-        f->normal_dot_eye = facing_cosine(f->normal, f->to_eye);
-        f->radiance = grey(splat(0));
     }
 }
 
@@ -94,7 +104,6 @@ static void find_sheen(shader *state)
         f->sheen.color = mapped_color(state, f, CHIRAL_MAP_SHEEN_COLOR, values->sheen_color);
         f->sheen.roughness =
             saturate(mapped(state, f, CHIRAL_MAP_SHEEN_ROUGHNESS, values->sheen_roughness));
-        f->sheen.radiance = grey(splat(0));
     }
 }
 
@@ -154,10 +163,15 @@ void find_surface(shader *state)
         find_coat(state);
     if (has_map(state, CHIRAL_MAP_NORMAL))
         map_normals(state);
-    if (state->values->shading == CHIRAL_SHADING_SPECULAR_GLOSSINESS)
-        find_specular_glossiness(state);
-    else
-        find_metallic_roughness(state);
+    FOR_EACH_VECTOR (f, state)
+        f->normal_dot_eye = facing_cosine(f->normal, f->to_eye);
+    /* A plain material's base is as the batch before left it. */
+    if (state->first == 0 || state->kinds || (features & (FEATURE_VERTEX_COLORS | FEATURE_GLASS))) {
+        if (state->values->shading == CHIRAL_SHADING_SPECULAR_GLOSSINESS)
+            find_specular_glossiness(state);
+        else
+            find_metallic_roughness(state);
+    }
     if (features & FEATURE_SHEEN)
         find_sheen(state);
     if (features & FEATURE_FILM)

@@ -173,10 +173,9 @@ void write_surfaces(const tile *area)
         target->albedo ? FEATURE_UV_0 | FEATURE_UV_1 | FEATURE_VERTEX_COLORS : 0;
     const uint32_t forced = (target->normal || target->camera_normal ? FEATURE_NORMALS : 0) |
                             (target->uv ? FEATURE_UV_0 : 0);
-    for (shader *state = start_shader(area, wanted, forced); state && next_batch(state);) {
+    const shader_needs needs = {wanted, forced, target->albedo ? 1U << CHIRAL_MAP_COLOR : 0};
+    for (shader *state = start_shader(area, needs); state && next_batch(state);) {
         area->work->drew_something = true;
-        if (target->albedo)
-            sample_maps(state, 1U << CHIRAL_MAP_COLOR);
         FOR_EACH_VECTOR (f, state)
             write_vector(state, f);
     }

@@ -111,6 +111,7 @@ LANE_INLINE footprint find_footprint(const texture *image, vint level, vfloat u,
 LANE_INLINE void add_row(texel_sum *sum, const texel *texels, const vint *index,
                          vhalves right_share, vhalves weight, texel_parts parts)
 {
+    READ_AGAIN(index);
     const vquad pair = gather_quads_at(texels, index, sizeof(texel));
     const vhalves right = multiply_fraction(weight, right_share);
     add_texel(sum, pair.word[0], pair.word[1], weight - right, parts);
@@ -151,11 +152,16 @@ LANE_INLINE trilinear find_trilinear(const texture *image, vfloat level, vfloat 
 }
 
 /* A weight of 0 adds exactly nothing, so skipping the coarse level changes no lane. */
+LANE_INLINE bool uses_coarse_level(const trilinear *at)
+{
+    return any(int_less(int_splat(0), at->coarse_weight));
+}
+
 LANE_INLINE texel_sum fetch_trilinear(const texture *image, const trilinear *at, texel_parts parts)
 {
     texel_sum sum = {0};
     add_bilinear(&sum, image->texels, &at->fine, FULL_WEIGHT - at->coarse_weight, parts);
-    if (any(int_less(int_splat(0), at->coarse_weight)))
+    if (uses_coarse_level(at))
         add_bilinear(&sum, image->texels, &at->coarse, at->coarse_weight, parts);
     return sum;
 }

@@ -61,11 +61,12 @@ static const material *material_of(const tile *area, uint32_t draw_index)
 static visit visit_cluster(const tile *area, const bin_entry *entry)
 {
     workspace *work = area->work;
-    visit hits = {entry->draw, entry->cluster, (uint32_t)work->hits.count, 0, false};
+    visit hits = {
+        .draw = entry->draw, .cluster = entry->cluster, .first_hit = (uint32_t)work->hits.count};
     const pixel_box box = box_overlap(entry->box, area->active);
     work->hit_keys.count = 0;
     if (!box_is_empty(box) && !is_occluded(area, box, entry->nearest_key))
-        hits.has_pieces = assemble_cluster(area, &area->job->draws[entry->draw], entry->cluster);
+        hits.has_pieces = assemble_cluster(area, entry);
     hits.hit_count = (uint32_t)work->hits.count - hits.first_hit;
     return hits;
 }
@@ -73,10 +74,13 @@ static visit visit_cluster(const tile *area, const bin_entry *entry)
 /* In depth order, clusters lie all over memory, and their vertices wait on their elements. */
 static void prefetch_ahead(const tile *area, const bin_entry *entries, size_t count)
 {
+    const draw *draws = area->job->draws;
+    if (count > 12)
+        prefetch_draw(&draws[entries[12].draw]);
     if (count > 4)
-        prefetch_elements(&area->job->draws[entries[4].draw], entries[4].cluster);
-    if (count > 2)
-        prefetch_positions(&area->job->draws[entries[2].draw], entries[2].cluster);
+        prefetch_elements(&draws[entries[4].draw], entries[4].cluster);
+    if (count > 2 && is_unsifted(&entries[2]))
+        prefetch_positions(&draws[entries[2].draw], entries[2].cluster);
 }
 
 /* Finishes the keys and IDs, and returns whether translucent clusters are left to draw. */
@@ -95,7 +99,7 @@ static bool find_visible(const tile *area)
             has_translucent = true;
             continue;
         }
-        const visit hits = visit_cluster(area, entry);
+        visit hits = visit_cluster(area, entry);
         if (hits.hit_count == 0)
             continue;
         if (kind == OPACITY_CUT_OUT) {
@@ -103,7 +107,8 @@ static bool find_visible(const tile *area)
             cut_out(area, &hits);
             write_hits(area, &hits);
         }
-        prefetch_normals(&area->job->draws[entry->draw], entry->cluster);
+        if (is_unsifted(entry))
+            prefetch_normals(&area->job->draws[entry->draw], entry->cluster);
         work->visits.items[work->visits.count++] = hits;
     }
     return has_translucent;
@@ -123,7 +128,7 @@ static bool gather_layers(const tile *area, size_t budget)
         if (next != current)
             shade_translucent(area);
         current = next;
-        const visit hits = visit_cluster(area, entry);
+        visit hits = visit_cluster(area, entry);
         collect_unwritten(area, &hits);
         work->hits.count = hits.first_hit;
         if (work->layers.count + work->fragments.count > budget) {
@@ -169,11 +174,13 @@ static void for_each_material(const tile *area, void (*consume)(const tile *))
     visit *visits = work->sorted_visits.items;
 #define MATERIAL_BUCKET(hits) (material_of(area, (hits).draw)->number % BUCKET_COUNT)
     BUCKET_SORT(visits, work->visits.items, count, MATERIAL_BUCKET);
-    for (size_t i = 0; i < count; i++) {
-        collect_visible(area, &visits[i]);
-        if (i + 1 == count ||
-            material_of(area, visits[i + 1].draw) != material_of(area, visits[i].draw))
-            consume(area);
+    for (size_t first = 0, end = 1; first < count; end++) {
+        if (end < count &&
+            material_of(area, visits[end].draw) == material_of(area, visits[first].draw))
+            continue;
+        collect_visible(area, visits + first, end - first);
+        consume(area);
+        first = end;
     }
 }
 

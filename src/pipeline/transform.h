@@ -3,6 +3,7 @@
 #ifndef PIPELINE_TRANSFORM_H
 #define PIPELINE_TRANSFORM_H
 
+#include "pipeline/pass.h"
 #include "simd/maths.h"
 
 /* h = 0: a direction is not translated. */
@@ -20,6 +21,23 @@ LANE_INLINE vfloat3 transform_point(const float m[3][4], vfloat3 p)
 LANE_INLINE vfloat3 transform_linear(const float m[3][3], vfloat3 v)
 {
     return (vfloat3){dot3(splat3(m[0]), v), dot3(splat3(m[1]), v), dot3(splat3(m[2]), v)};
+}
+
+/* An attribute, `width` floats wide, at one corner of LANES elements in a row. */
+LANE_INLINE vquad gather_corner(const float *values, size_t width, const element *first, int corner)
+{
+    return gather_quads_by(values, (const uint32_t *)first + corner,
+                           sizeof(element) / sizeof(uint32_t), width * sizeof(float));
+}
+
+/* The corners of LANES elements in a row, in view space. */
+LANE_INLINE void transform_corners(const draw *source, const element *first, vfloat3 view[3])
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        view[i] =
+            transform_point(source->view_from_mesh,
+                            first_three(gather_corner(source->geometry->positions, 3, first, i)));
 }
 
 #endif

@@ -6,8 +6,9 @@
 #include "pipeline/pass.h"
 #include "pipeline/pixel_box.h"
 
-/* A cluster that may be visible. */
+/* Elements of a cluster that may be visible. */
 typedef struct bin_entry {
+    uint64_t elements; /* A bit for each. */
     uint32_t draw, cluster;
     int32_t nearest_key;
     pixel_box box;
@@ -16,8 +17,7 @@ typedef struct bin_entry {
 typedef ARRAY(bin_entry) bin_list;
 
 /* Bins form a pyramid: a cell of level n is 2^n tiles each way. A cluster goes to the lowest level
- * at which it touches at most four cells, so that the bins' size does not depend on the picture's.
- */
+ * at which it touches few cells, so that the bins' size does not depend on the picture's. */
 enum { MAX_BIN_LEVELS = 12 };
 
 typedef struct bin_grid {
@@ -31,7 +31,7 @@ typedef uint32_t hit;
 /* The hits of one cluster. */
 typedef struct visit {
     uint32_t draw, cluster;
-    uint32_t first_hit, hit_count;
+    uint32_t first_hit, hit_count, fragment_count;
     bool has_pieces; /* An element may have hit a block more than once. */
 } visit;
 
@@ -62,6 +62,7 @@ typedef struct workspace {
     ARRAY(uint32_t) layer_ends;
     ARRAY(char) shader; /* The shading stages' own; its size depends on the instruction set. */
 
+    size_t sifted_entries; /* How many of its bin entries came from sift.c. */
     bool drew_something, out_of_memory;
 } workspace;
 

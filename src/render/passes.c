@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DRAWS_PER_TASK = 512, CLUSTERS_PER_TASK = 512 };
+enum { DRAWS_PER_TASK = 512, CLUSTERS_PER_TASK = 128 };
 
 typedef struct pass_job {
     const frame *frame;
@@ -139,6 +139,7 @@ static bin_grid lay_out_bins(const pass *job)
 
 static bool empty_bins(workspace *work, size_t cell_count)
 {
+    work->sifted_entries = 0;
     work->drew_something = work->out_of_memory = false;
     if (!ARRAY_RESERVE(work->bins, cell_count))
         return false;

@@ -61,10 +61,11 @@ LANE_INLINE vint look_up(const void *table, vint index)
                                   (__m256)((vuint)index << 28));
 }
 
-/* Lanes `first` and +4, which a transpose within each half then puts in order. */
-LANE_INLINE __m256i load_quarters(const char *base, const uint32_t *first, size_t stride)
+/* Every fourth lane, which a transpose within each half then puts in order. */
+LANE_INLINE __m256i load_quarters(const char *base, const uint32_t *first, size_t step,
+                                  size_t stride)
 {
-    return _mm256_loadu2_m128i((const void *)(base + first[4] * stride),
+    return _mm256_loadu2_m128i((const void *)(base + first[step] * stride),
                                (const void *)(base + first[0] * stride));
 }
 

@@ -90,13 +90,15 @@ LANE_INLINE vint look_up(const void *table, vint index)
     return permute(table, index);
 }
 
-/* Lanes `first`, +4, +8 and +12, which a transpose within each quarter then puts in order. */
-LANE_INLINE __m512i load_quarters(const char *base, const uint32_t *first, size_t stride)
+/* Every fourth lane, which a transpose within each quarter then puts in order. */
+LANE_INLINE __m512i load_quarters(const char *base, const uint32_t *first, size_t step,
+                                  size_t stride)
 {
     __m512i v = _mm512_castsi128_si512(_mm_loadu_si128((const void *)(base + first[0] * stride)));
-    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[4] * stride)), 1);
-    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[8] * stride)), 2);
-    return _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[12] * stride)), 3);
+    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[step] * stride)), 1);
+    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[2 * step] * stride)), 2);
+    return _mm512_inserti32x4(v, _mm_loadu_si128((const void *)(base + first[3 * step] * stride)),
+                              3);
 }
 
 #define X86(operation) _mm512_##operation

@@ -40,6 +40,10 @@
  * the chain of extractions that compilers would make of it. */
 #define KEEP_IN_MEMORY(array) __asm__("" : "+m"(array))
 
+/* For a pointer to numbers that were read before. Compilers would keep more of them than there are
+ * registers for. */
+#define READ_AGAIN(pointer) __asm__ volatile("" : "+r"(pointer))
+
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));   /* Wraps around. */
@@ -82,16 +86,18 @@ LANE_INLINE vint round_to_int(vfloat v);
 LANE_INLINE vhalves multiply_high(vhalves a, vhalves b);
 LANE_INLINE vhalves multiply_fraction(vhalves a, vhalves b);
 
+/* The sum of the two products of signed halves. */
+LANE_INLINE vint dot_halves(vhalves a, vhalves b);
+
 /* window[index] for indices below LANES, and table[index] for indices below 16. Both read the
  * whole window or table. */
 LANE_INLINE vint permute(const void *window, vint index);
 LANE_INLINE vint look_up(const void *table, vint index);
 
-/* The four words at base + index·stride. Indices are unsigned. */
-LANE_INLINE vquad gather_quads_at(const void *base, const vint *index, size_t stride);
-
-/* The same for LANES quads in a row. */
-LANE_INLINE vquad load_quads(const void *quads);
+/* The four words at base + index·stride, where lane i's index is indices[i·spacing]. Indices that
+ * were stored only a moment ago take half as long again to read. */
+LANE_INLINE vquad gather_quads_by(const void *base, const uint32_t *indices, size_t spacing,
+                                  size_t stride);
 
 /* Stores the chosen lanes side by side and returns their number. It may write a whole vector. */
 LANE_INLINE uint32_t compress(void *out, vmask mask, vint values);
@@ -99,6 +105,11 @@ LANE_INLINE uint32_t compress(void *out, vmask mask, vint values);
 /* Between 2·LANES words in memory, and the vectors of their even and their odd ones. */
 LANE_INLINE void load_pairs(const void *pairs, vint *even, vint *odd);
 LANE_INLINE void store_pairs(void *pairs, vint even, vint odd);
+
+/* A store to an aligned vector of memory that nothing will read soon, past the caches. Other
+ * threads see it only after finish_streams. */
+LANE_INLINE void stream(void *words, vint v);
+LANE_INLINE void finish_streams(void);
 
 LANE_INLINE vint int_load(const void *words)
 {

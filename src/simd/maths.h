@@ -30,6 +30,25 @@ LANE_INLINE void store_first(void *words, vint v, size_t count)
     }
 }
 
+/* Copies words to memory that nothing will read soon. */
+LANE_INLINE void stream_words(void *out, const void *words, size_t count)
+{
+    char *bytes = out;
+    const size_t gap = -(uintptr_t)out % sizeof(vint), size = 4 * count;
+    size_t done = gap < size ? gap : size;
+    if (done > 0)
+        memcpy(bytes, words, done);
+    for (; done + sizeof(vint) <= size; done += sizeof(vint))
+        stream(bytes + done, int_load((const char *)words + done));
+    if (done < size)
+        memcpy(bytes + done, (const char *)words + done, size - done);
+}
+
+LANE_INLINE vquad gather_quads_at(const void *base, const vint *index, size_t stride)
+{
+    return gather_quads_by(base, (const uint32_t *)index, 1, stride);
+}
+
 LANE_INLINE vquad gather_quads(const void *base, vint index, size_t stride)
 {
     KEEP_IN_MEMORY(index);
@@ -57,6 +76,21 @@ LANE_INLINE bool any(vmask mask)
 LANE_INLINE vmask first_lanes(size_t count)
 {
     return mask_from_bits((1U << (count < LANES ? count : LANES)) - 1);
+}
+
+/* The least of all lanes. */
+LANE_INLINE int32_t least_lane(vint v)
+{
+#pragma GCC unroll 4
+    for (int32_t distance = LANES / 2; distance > 0; distance /= 2)
+        v = int_minimum(v, permute(&v, lane_numbers() ^ distance));
+    return v[0];
+}
+
+/* The low 16 bits of each. */
+LANE_INLINE vhalves pair_halves(vint low, vint high)
+{
+    return (vhalves)(((vuint)low & 0xffff) | (vuint)high << 16);
 }
 
 /* Loops over the numbers of the set bits, from the lowest. */

@@ -52,20 +52,30 @@ LANE_INLINE vhalves multiply_fraction(vhalves a, vhalves b)
     return (vhalves)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 }
 
-LANE_INLINE vquad gather_quads_at(const void *base, const vint *index, size_t stride)
+LANE_INLINE vquad gather_quads_by(const void *base, const uint32_t *indices, size_t spacing,
+                                  size_t stride)
 {
     int32x4_t rows[LANES];
     for (int lane = 0; lane < LANES; lane++)
-        rows[lane] = (int32x4_t)int_load((const char *)base + (uint32_t)(*index)[lane] * stride);
+        rows[lane] = (int32x4_t)int_load((const char *)base + indices[lane * spacing] * stride);
     const int32x4x2_t even = vzipq_s32(rows[0], rows[2]), odd = vzipq_s32(rows[1], rows[3]);
     const int32x4x2_t low = vzipq_s32(even.val[0], odd.val[0]);
     const int32x4x2_t high = vzipq_s32(even.val[1], odd.val[1]);
     return (vquad){{(vint)low.val[0], (vint)low.val[1], (vint)high.val[0], (vint)high.val[1]}};
 }
 
-LANE_INLINE vquad load_quads(const void *quads)
+LANE_INLINE vint dot_halves(vhalves a, vhalves b)
 {
-    const int32x4x4_t words = vld4q_s32(quads);
-    return (vquad){
-        {(vint)words.val[0], (vint)words.val[1], (vint)words.val[2], (vint)words.val[3]}};
+    return (vint)vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b)),
+                            vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+
+/* ARM's cores notice streams by themselves. */
+LANE_INLINE void stream(void *words, vint v)
+{
+    int_store(words, v);
+}
+
+LANE_INLINE void finish_streams(void)
+{
 }

@@ -1,12 +1,14 @@
-/* Gathers for all x86 widths, from plain loads: the gather instructions are no faster, and on some
- * processors much slower. The target defines X86, X86_VECTOR and load_quarters. */
+/* The primitives that are alike at all x86 widths. The target defines X86, X86_VECTOR and
+ * load_quarters. */
 
-LANE_INLINE vquad load_transposed(const void *base, const uint32_t *indices, size_t stride)
+/* From plain loads: the gather instructions are no faster, and on some processors much slower. */
+LANE_INLINE vquad gather_quads_by(const void *base, const uint32_t *indices, size_t spacing,
+                                  size_t stride)
 {
-    const X86_VECTOR a = load_quarters(base, indices, stride);
-    const X86_VECTOR b = load_quarters(base, indices + 1, stride);
-    const X86_VECTOR c = load_quarters(base, indices + 2, stride);
-    const X86_VECTOR d = load_quarters(base, indices + 3, stride);
+    const X86_VECTOR a = load_quarters(base, indices, 4 * spacing, stride);
+    const X86_VECTOR b = load_quarters(base, indices + spacing, 4 * spacing, stride);
+    const X86_VECTOR c = load_quarters(base, indices + 2 * spacing, 4 * spacing, stride);
+    const X86_VECTOR d = load_quarters(base, indices + 3 * spacing, 4 * spacing, stride);
     const X86_VECTOR ab_low = X86(unpacklo_epi32)(a, b), ab_high = X86(unpackhi_epi32)(a, b);
     const X86_VECTOR cd_low = X86(unpacklo_epi32)(c, d), cd_high = X86(unpackhi_epi32)(c, d);
     return (vquad){
@@ -14,13 +16,17 @@ LANE_INLINE vquad load_transposed(const void *base, const uint32_t *indices, siz
          (vint)X86(unpacklo_epi64)(ab_high, cd_high), (vint)X86(unpackhi_epi64)(ab_high, cd_high)}};
 }
 
-LANE_INLINE vquad gather_quads_at(const void *base, const vint *index, size_t stride)
+LANE_INLINE vint dot_halves(vhalves a, vhalves b)
 {
-    return load_transposed(base, (const uint32_t *)index, stride);
+    return (vint)X86(madd_epi16)((X86_VECTOR)a, (X86_VECTOR)b);
 }
 
-LANE_INLINE vquad load_quads(const void *quads)
+LANE_INLINE void stream(void *words, vint v)
 {
-    static const uint32_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return load_transposed(quads, in_order, 16);
+    X86(stream_ps)(words, (vfloat)v);
+}
+
+LANE_INLINE void finish_streams(void)
+{
+    _mm_sfence();
 }
