@@ -65,6 +65,17 @@ workload workload_load(const char *path)
     return job;
 }
 
+chiral_renderer *workload_renderer(chiral_isa isa, uint32_t threads)
+{
+    chiral_renderer_options options = chiral_renderer_options_default();
+    options.isa = isa;
+    options.threads = threads;
+    chiral_error error;
+    chiral_renderer *renderer = chiral_renderer_create(&options, &error);
+    require(renderer, error.message);
+    return renderer;
+}
+
 workload workload_empty(void)
 {
     workload job = {

@@ -18,6 +18,9 @@ typedef struct workload {
 /* Seen from the file's first camera, or framed if it has none. */
 workload workload_load(const char *path);
 
+/* `threads` is 0 for all cores. */
+chiral_renderer *workload_renderer(chiral_isa isa, uint32_t threads);
+
 /* A scene with nothing but its light, and a camera that looks at the origin. */
 workload workload_empty(void);
 
