@@ -14,6 +14,7 @@ target_sources(chiral_objects PRIVATE
     scene_json.c
     scene_json_keys.c
     scene_json_look.c
+    scene_json_mesh.c
     side_outputs.c
     stl.c
     writer.c

@@ -60,15 +60,15 @@ static void separate_corners(baked_part *baked, const mesh_part *part, size_t co
 }
 
 /* Takes the next of `room` for a copy of an attribute. NULL stays NULL. */
-static float *gather(const baked_part *baked, const float *values, size_t width, float **room)
+static inline float *gather(const baked_part *baked, const float *values, size_t width,
+                            float **room)
 {
     if (!values)
         return NULL;
-    float *start = *room, *next = start;
+    float *start = *room;
     for (size_t i = 0; i < baked->sources.count; i++)
-        for (size_t k = 0; k < width; k++)
-            *next++ = values[width * baked->sources.items[i] + k];
-    *room = next;
+        memcpy(start + width * i, values + width * baked->sources.items[i], width * sizeof *values);
+    *room += width * baked->sources.count;
     return start;
 }
 
@@ -90,19 +90,24 @@ vec3 baked_face_normal(const baked_part *baked, const uint32_t corners[3])
     return vec3_normalize(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0])));
 }
 
-/* Normals that are still of unit length keep their bits. Unusable ones become zero. */
-static void turn_normals(const baked_part *baked, float *normals, const chiral_transform *transform)
+/* Normals that are still of unit length keep their bits. Unusable ones become zero; returns
+ * whether there were none. */
+static bool turn_normals(const baked_part *baked, float *normals, const chiral_transform *transform)
 {
     const chiral_transform cofactors = transform_cofactors(transform);
     const double sign = chiral_transform_determinant(transform) < 0 ? -1 : 1;
+    bool all_usable = true;
     for (float *at = normals; at < normals + 3 * baked->sources.count; at += 3) {
         const vec3 turned = chiral_transform_direction(&cofactors, vec3_from_floats(at));
         const double length = vec3_length(turned);
-        if (length > 0 && isfinite(length))
+        const bool is_usable = length > 0 && isfinite(length);
+        all_usable = all_usable && is_usable;
+        if (is_usable)
             vec3_to_floats(vec3_scale(turned, fabs(length - 1) < 1e-6 ? sign : sign / length), at);
         else
             memset(at, 0, sizeof(float[3]));
     }
+    return all_usable;
 }
 
 /* As the renderer does, a zero normal gives way to its face's. Without a face, any will do. */
@@ -167,9 +172,8 @@ bool bake_part(baked_part *baked, const mesh_part *part, const chiral_transform 
         return true;
     if (separates)
         memset(normals, 0, corners * sizeof(float[3]));
-    else
-        turn_normals(baked, normals, transform);
-    fill_normals(baked, normals);
+    if (separates || !turn_normals(baked, normals, transform))
+        fill_normals(baked, normals);
     return true;
 }
 

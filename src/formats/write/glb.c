@@ -44,7 +44,7 @@ chiral_id glb_add_view(glb_writer *glb, size_t start, glb_target target)
     return index;
 }
 
-static void put_items(output *binary, const glb_array *array)
+static void put_elements(output *binary, const glb_array *array)
 {
     const size_t size = array->component == OF_SHORTS ? sizeof(uint16_t) : sizeof(float);
     const bool is_packed = array->stride == array->width;
@@ -87,7 +87,7 @@ chiral_id glb_add_accessor(glb_writer *glb, glb_array array)
     glb_begin(glb, GLB_ACCESSORS);
     if (array.values) {
         const size_t start = binary->bytes.count;
-        put_items(binary, &array);
+        put_elements(binary, &array);
         if (array.component <= OF_BOUNDED_FLOATS && !binary->is_out_of_memory)
             finish_floats((void *)(binary->bytes.items + start), &array, low, high);
         emit_integer(accessors, "bufferView", glb_add_view(glb, start, array.target));

@@ -21,6 +21,7 @@ typedef struct obj_writer {
     output *body;
     baked_part baked;
     obj_list positions, normals;
+    ARRAY(uint32_t) listed; /* The vertices whose values the list being written needs. */
     uint64_t uv_count;
 
     output library;
@@ -86,41 +87,47 @@ static bool use_look(obj_writer *obj, size_t look)
     return put_statement(obj->body, "usemtl ", *name);
 }
 
-static void put_position(const obj_writer *obj, size_t vertex)
+static void put_position(output *body, const void *context, size_t index)
 {
+    const obj_writer *obj = context;
+    const size_t vertex = obj->listed.items[index];
     const baked_part *baked = &obj->baked;
     const double origin[3] = {baked->origin.x, baked->origin.y, baked->origin.z};
-    put_text(obj->body, "v");
+    put_text(body, "v");
     for (size_t i = 0; i < 3; i++) {
-        put_text(obj->body, " ");
-        put_offset(obj->body, origin[i], baked->mesh.positions[3 * vertex + i]);
+        put_text(body, " ");
+        put_offset(body, origin[i], baked->mesh.positions[3 * vertex + i]);
     }
     for (size_t i = 0; i < 3 && (obj->out->features & HAS_COLORS); i++) {
         const double linear = baked->mesh.colors ? baked->mesh.colors[4 * vertex + i] : 1;
-        put_text(obj->body, " ");
-        put_double(obj->body, rint(1e6 * srgb_from_linear(math_clamp(linear, 0, 1))) / 1e6);
+        put_text(body, " ");
+        put_double(body, rint(1e6 * srgb_from_linear(math_clamp(linear, 0, 1))) / 1e6);
     }
-    put_text(obj->body, "\n");
+    put_text(body, "\n");
 }
 
-static void put_normal(const obj_writer *obj, size_t vertex)
+static void put_normal(output *body, const void *context, size_t index)
 {
-    put_text(obj->body, "vn");
+    const obj_writer *obj = context;
+    const size_t vertex = obj->listed.items[index];
+    put_text(body, "vn");
     for (size_t i = 0; i < 3; i++) {
-        put_text(obj->body, " ");
-        put_float(obj->body, obj->baked.mesh.normals[3 * vertex + i]);
+        put_text(body, " ");
+        put_float(body, obj->baked.mesh.normals[3 * vertex + i]);
     }
-    put_text(obj->body, "\n");
+    put_text(body, "\n");
 }
 
 /* Lists equal values once, unless they differ in `colors`. Points and lines are tied to their
  * normals by order alone, so theirs are never joined. */
 static bool put_list(obj_writer *obj, obj_list *list, const float *values, const float *colors,
-                     void (*put)(const obj_writer *, size_t))
+                     item_writer *put)
 {
     const chiral_mesh *mesh = &obj->baked.mesh;
     const bool joins = mesh->topology == CHIRAL_TRIANGLES;
+    obj->listed.count = 0;
     if (!ARRAY_RESERVE(list->numbers, mesh->vertex_count) ||
+        !ARRAY_RESERVE(obj->listed, mesh->vertex_count) ||
         (joins && !weld_positions(values, mesh->vertex_count, obj->out->pool, list->numbers.items)))
         return fail_memory(obj->out->error);
     if (mesh->vertex_count > INT32_MAX - list->count)
@@ -134,46 +141,43 @@ static bool put_list(obj_writer *obj, obj_list *list, const float *values, const
         for (size_t i = 0; colors && i < 3; i++)
             is_new = is_new || colors[4 * first + i] != colors[4 * vertex + i];
         if (is_new)
-            put(obj, vertex);
+            obj->listed.items[obj->listed.count++] = (uint32_t)vertex;
         numbers[vertex] = is_new ? ++list->count : numbers[first];
     }
+    put_items(obj->body, obj->out->pool, obj->listed.count, put, obj);
     return true;
 }
 
-static void put_uvs(const obj_writer *obj, const chiral_mesh *mesh)
+static void put_uv(output *body, const void *uvs, size_t vertex)
 {
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        put_text(obj->body, "vt ");
-        put_float(obj->body, mesh->uvs[0][2 * vertex]);
-        put_text(obj->body, " ");
-        put_offset(obj->body, 1, -mesh->uvs[0][2 * vertex + 1]);
-        put_text(obj->body, "\n");
-    }
+    const float *uv = (const float *)uvs + 2 * vertex;
+    put_text(body, "vt ");
+    put_float(body, uv[0]);
+    put_text(body, " ");
+    put_offset(body, 1, -uv[1]);
+    put_text(body, "\n");
 }
 
-static void put_elements(const obj_writer *obj, const chiral_mesh *mesh)
+static void put_element(output *body, const void *context, size_t element)
 {
+    const obj_writer *obj = context;
+    const chiral_mesh *mesh = &obj->baked.mesh;
     const bool has_faces = mesh->topology == CHIRAL_TRIANGLES;
-    output *body = obj->body;
-    if (has_faces)
-        put_text(body, mesh->normals ? "s 1\n" : "s off\n");
-    for (size_t first = 0; first < mesh->index_count; first += mesh->topology) {
-        put_text(body, has_faces ? "f" : mesh->topology == CHIRAL_LINES ? "l" : "p");
-        for (size_t corner = first; corner < first + mesh->topology; corner++) {
-            const uint32_t vertex = mesh->indices[corner];
-            put_text(body, " ");
-            put_integer(body, obj->positions.numbers.items[vertex]);
-            if (has_faces && (mesh->uvs[0] || mesh->normals))
-                put_text(body, "/");
-            if (has_faces && mesh->uvs[0])
-                put_integer(body, obj->uv_count + vertex + 1);
-            if (has_faces && mesh->normals) {
-                put_text(body, "/");
-                put_integer(body, obj->normals.numbers.items[vertex]);
-            }
+    put_bytes(body, has_faces ? "f" : mesh->topology == CHIRAL_LINES ? "l" : "p", 1);
+    for (size_t i = 0; i < mesh->topology; i++) {
+        const uint32_t vertex = mesh->indices[element * mesh->topology + i];
+        put_text(body, " ");
+        put_integer(body, obj->positions.numbers.items[vertex]);
+        if (has_faces && (mesh->uvs[0] || mesh->normals))
+            put_text(body, "/");
+        if (has_faces && mesh->uvs[0])
+            put_integer(body, obj->uv_count + vertex + 1);
+        if (has_faces && mesh->normals) {
+            put_text(body, "/");
+            put_integer(body, obj->normals.numbers.items[vertex]);
         }
-        put_text(body, "\n");
     }
+    put_text(body, "\n");
 }
 
 static bool put_part(obj_writer *obj, const drawn_part *at)
@@ -193,10 +197,12 @@ static bool put_part(obj_writer *obj, const drawn_part *at)
         (mesh->normals && !put_list(obj, &obj->normals, mesh->normals, NULL, put_normal)))
         return false;
     if (mesh->uvs[0])
-        put_uvs(obj, mesh);
+        put_items(obj->body, out->pool, mesh->vertex_count, put_uv, mesh->uvs[0]);
     if (obj->look_names && !use_look(obj, writer_look_of(out, at->node->material, at->part)))
         return false;
-    put_elements(obj, mesh);
+    if (mesh->topology == CHIRAL_TRIANGLES)
+        put_text(obj->body, mesh->normals ? "s 1\n" : "s off\n");
+    put_items(obj->body, out->pool, mesh->index_count / mesh->topology, put_element, obj);
     obj->uv_count += mesh->uvs[0] ? mesh->vertex_count : 0;
     return true;
 }
@@ -243,6 +249,7 @@ bool obj_write(writer *out)
     baked_release(&obj.baked);
     free(obj.positions.numbers.items);
     free(obj.normals.numbers.items);
+    free(obj.listed.items);
     free(obj.library.bytes.items);
     free(obj.look_names);
     name_table_release(&obj.materials);

@@ -8,6 +8,98 @@
 static const double MOST_DIGITS = 1e15;
 enum { MOST_DECIMALS = 22, DEEPEST_INDENT = 40 };
 
+enum { LARGE_BLOCK = 4 << 20, PIECE_ITEMS = 4096, PIECES_PER_ROUND = 64 };
+
+/* realloc moves a large block's pages instead of copying them, and they stay huge ones. */
+bool output_grow(output *out, size_t size)
+{
+    const size_t needed = out->bytes.count + size;
+    if (out->is_out_of_memory)
+        return false;
+    if (out->bytes.capacity < LARGE_BLOCK) {
+        out->is_out_of_memory = !ARRAY_RESERVE(out->bytes, needed);
+        return !out->is_out_of_memory;
+    }
+    const size_t capacity = needed + needed / 2;
+    char *grown = realloc(out->bytes.items, capacity);
+    out->is_out_of_memory = !grown;
+    if (grown) {
+        out->bytes.items = grown;
+        out->bytes.capacity = capacity;
+    }
+    return grown;
+}
+
+static char last_byte(const output *out)
+{
+    return out->bytes.count > 0 ? out->bytes.items[out->bytes.count - 1] : ' ';
+}
+
+typedef struct item_round {
+    item_writer *put_item;
+    const void *context;
+    size_t first, count;
+    char before; /* Each piece starts with this byte, which is not passed on. */
+    output pieces[PIECES_PER_ROUND];
+    char *places[PIECES_PER_ROUND];
+} item_round;
+
+static void write_piece(void *context, size_t begin, size_t end)
+{
+    item_round *round = context;
+    /* A copy, because the pieces share cache lines. */
+    output piece = round->pieces[begin / PIECE_ITEMS];
+    piece.bytes.count = 0;
+    put_bytes(&piece, &round->before, 1);
+    for (size_t i = begin; i < end; i++)
+        round->put_item(&piece, round->context, round->first + i);
+    round->pieces[begin / PIECE_ITEMS] = piece;
+}
+
+static void place_piece(void *context, size_t index, uint32_t thread)
+{
+    (void)thread;
+    const item_round *round = context;
+    const output *piece = &round->pieces[index];
+    memcpy(round->places[index], piece->bytes.items + 1, piece->bytes.count - 1);
+}
+
+static void put_round(output *out, thread_pool *pool, item_round *round)
+{
+    pool_run_ranges(pool, round->count, PIECE_ITEMS, write_piece, round);
+    const size_t piece_count = (round->count - 1) / PIECE_ITEMS + 1;
+    size_t size = 0;
+    for (size_t i = 0; i < piece_count; i++) {
+        out->is_out_of_memory |= round->pieces[i].is_out_of_memory;
+        size += round->pieces[i].bytes.count - 1;
+    }
+    char *room = out->is_out_of_memory ? NULL : put_room(out, size);
+    if (!room)
+        return;
+    for (size_t i = 0; i < piece_count; room += round->pieces[i++].bytes.count - 1)
+        round->places[i] = room;
+    pool_run(pool, piece_count, place_piece, round);
+}
+
+void put_items(output *out, thread_pool *pool, size_t count, item_writer *put_item,
+               const void *context)
+{
+    size_t next = 0;
+    while (next < count && next < PIECE_ITEMS)
+        put_item(out, context, next++);
+    if (next == count)
+        return;
+    item_round round = {put_item, context, .before = last_byte(out)};
+    for (round.first = next; round.first < count && !out->is_out_of_memory;
+         round.first += round.count) {
+        const size_t left = count - round.first, most = (size_t)PIECE_ITEMS * PIECES_PER_ROUND;
+        round.count = left < most ? left : most;
+        put_round(out, pool, &round);
+    }
+    for (size_t i = 0; i < PIECES_PER_ROUND; i++)
+        free(round.pieces[i].bytes.items);
+}
+
 void put_format(output *out, const char *format, ...)
 {
     char text[256];
@@ -18,17 +110,23 @@ void put_format(output *out, const char *format, ...)
     put_text(out, text);
 }
 
-static void put_digits(output *out, bool is_negative, uint64_t digits, int decimals)
+static inline void put_digits(output *out, bool is_negative, uint64_t digits, size_t decimals)
 {
-    char text[32], *at = text + sizeof text;
-    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && place > 0)
-            *--at = '.';
-        *--at = (char)('0' + digits % 10);
-    }
-    if (is_negative)
-        *--at = '-';
-    put_bytes(out, at, (size_t)(text + sizeof text - at));
+    size_t count = 1;
+    for (uint64_t power = 10; count < 20 && power <= digits; power *= 10)
+        count++;
+    const size_t wholes = count > decimals ? count - decimals : 1;
+    char *text = put_room(out, is_negative + wholes + (decimals > 0) + decimals);
+    if (!text)
+        return;
+    *text = '-';
+    text += is_negative;
+    for (size_t place = decimals; place > 0; place--, digits /= 10)
+        text[wholes + place] = (char)('0' + digits % 10);
+    if (decimals > 0)
+        text[wholes] = '.';
+    for (size_t place = wholes; place-- > 0; digits /= 10)
+        text[place] = (char)('0' + digits % 10);
 }
 
 void put_integer(output *out, uint64_t number)
@@ -100,11 +198,11 @@ void put_output(output *out, output *piece)
 
 static bool needs_comma(const output *out)
 {
-    const char last = out->bytes.count > 0 ? out->bytes.items[out->bytes.count - 1] : ' ';
+    const char last = last_byte(out);
     return last != '{' && last != '[' && last != ' ';
 }
 
-void emit_raw(output *out, const char *key, const char *json)
+static inline void emit_key(output *out, const char *key)
 {
     if (needs_comma(out))
         put_text(out, ", ");
@@ -113,30 +211,36 @@ void emit_raw(output *out, const char *key, const char *json)
         put_text(out, key);
         put_text(out, "\": ");
     }
+}
+
+void emit_raw(output *out, const char *key, const char *json)
+{
+    emit_key(out, key);
     put_text(out, json);
 }
 
 void emit_line(output *out, size_t depth)
 {
-    put_format(out, "%s\n%*s", needs_comma(out) ? "," : "",
-               2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
+    put_text(out, needs_comma(out) ? ",\n" : "\n");
+    for (size_t i = 0; i < depth && i < DEEPEST_INDENT; i++)
+        put_text(out, "  ");
 }
 
 void emit_integer(output *out, const char *key, uint64_t number)
 {
-    emit_raw(out, key, "");
+    emit_key(out, key);
     put_integer(out, number);
 }
 
 void emit_double(output *out, const char *key, double number)
 {
-    emit_raw(out, key, "");
+    emit_key(out, key);
     put_double(out, number);
 }
 
 void emit_float(output *out, const char *key, float number)
 {
-    emit_raw(out, key, "");
+    emit_key(out, key);
     put_float(out, number);
 }
 

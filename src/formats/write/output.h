@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "math/vector.h"
 
 #include <string.h>
@@ -15,15 +16,22 @@ typedef struct output {
     bool is_out_of_memory;
 } output;
 
+bool output_grow(output *out, size_t size);
+
+/* Adds `size` bytes, which the caller fills in. NULL if memory is out. */
+static inline char *put_room(output *out, size_t size)
+{
+    if (out->bytes.capacity - out->bytes.count < size && !output_grow(out, size))
+        return NULL;
+    out->bytes.count += size;
+    return out->bytes.items + out->bytes.count - size;
+}
+
 static inline void put_bytes(output *out, const void *bytes, size_t size)
 {
-    if (size == 0 || out->is_out_of_memory)
-        return;
-    out->is_out_of_memory = !ARRAY_RESERVE(out->bytes, out->bytes.count + size);
-    if (!out->is_out_of_memory) {
-        memcpy(out->bytes.items + out->bytes.count, bytes, size);
-        out->bytes.count += size;
-    }
+    char *room = size > 0 ? put_room(out, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
 }
 
 static inline void put_text(output *out, const char *text)
@@ -46,6 +54,13 @@ void put_padding(output *out, char filler);
 
 /* Moves `piece` to the end of `out`. */
 void put_output(output *out, output *piece);
+
+typedef void item_writer(output *out, const void *context, size_t index);
+
+/* The same bytes as writing the items in turn, but on all threads. An item may look at the byte
+ * before it, if that is the same after every item. */
+void put_items(output *out, thread_pool *pool, size_t count, item_writer *put_item,
+               const void *context);
 
 /* JSON is streamed: a tree of it would take some fifty bytes for each number of a mesh. Each of
  * these writes any comma that is due, then the key unless it is NULL, then the value. */

@@ -74,16 +74,16 @@ static void fill_channel(const chiral_image *picture, size_t channel, const chan
         scaled[level] = (uint8_t)(255 * math_clamp(product, 0, 1) + 0.5);
     }
     const uint8_t *values = pixels + from->channel;
-    const bool fits = size->width == picture->width && size->height == picture->height;
+    uint8_t *next = picture->pixels + channel;
+    if (size->width == picture->width && size->height == picture->height) {
+        for (size_t at = 0, end = 4 * (size_t)size->width * size->height; at < end; at += 4)
+            next[at] = scaled[values[at]];
+        return;
+    }
     for (uint32_t y = 0; y < picture->height; y++) {
         const texel_pair rows = find_texels(y, picture->height, size->height);
-        for (uint32_t x = 0; x < picture->width; x++) {
-            const size_t at = 4 * ((size_t)y * picture->width + x);
-            picture->pixels[at + channel] =
-                scaled[fits ? values[at]
-                            : sample(values, size, find_texels(x, picture->width, size->width),
-                                     rows)];
-        }
+        for (uint32_t x = 0; x < picture->width; x++, next += 4)
+            *next = scaled[sample(values, size, find_texels(x, picture->width, size->width), rows)];
     }
 }
 
@@ -134,9 +134,10 @@ static bool encode(writer *out, const picture_recipe *recipe, byte_span *file)
 {
     chiral_image picture;
     chiral_error why;
-    uint8_t *png = compose(out->scene, recipe, &picture, &why)
-                       ? chiral_image_encode_png(&picture, &file->size, &why)
-                       : NULL;
+    uint8_t *png =
+        compose(out->scene, recipe, &picture, &why)
+            ? chiral_image_encode_png_on(&picture, out->options->threads, &file->size, &why)
+            : NULL;
     free(picture.pixels);
     file->bytes = png;
     if (png ? !arena_adopt(&out->memory, png) : why.status == CHIRAL_ERROR_MEMORY)

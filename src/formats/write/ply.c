@@ -13,6 +13,8 @@ typedef struct ply_writer {
     const char *texture;
     float byte_limits[255]; /* The linear value above which each sRGB byte gives way to the next. */
     uint64_t vertex_count, face_count, edge_count;
+    baked_part baked; /* The part being written, and its material's colour. */
+    chiral_color paint;
 } ply_writer;
 
 static bool choose_texture(ply_writer *ply)
@@ -41,11 +43,11 @@ static uint8_t srgb_byte(const ply_writer *ply, float linear)
     return (uint8_t)byte;
 }
 
-static void put_vertex(const ply_writer *ply, const baked_part *baked, size_t vertex,
-                       chiral_color paint)
+static void put_vertex(output *file, const void *context, size_t vertex)
 {
     static const float zeros[3] = {0}, white[3] = {1, 1, 1};
-    output *file = &ply->out->sections[VERTICES];
+    const ply_writer *ply = context;
+    const baked_part *baked = &ply->baked;
     const chiral_mesh *mesh = &baked->mesh;
     const vec3 position = baked_position(baked, vertex);
     float narrow[3];
@@ -62,28 +64,35 @@ static void put_vertex(const ply_writer *ply, const baked_part *baked, size_t ve
     }
     if (ply->has_colors) {
         const float *tint = mesh->colors ? mesh->colors + 4 * vertex : white;
-        const uint8_t bytes[3] = {srgb_byte(ply, paint.r * tint[0]),
-                                  srgb_byte(ply, paint.g * tint[1]),
-                                  srgb_byte(ply, paint.b * tint[2])};
+        const uint8_t bytes[3] = {srgb_byte(ply, ply->paint.r * tint[0]),
+                                  srgb_byte(ply, ply->paint.g * tint[1]),
+                                  srgb_byte(ply, ply->paint.b * tint[2])};
         put_bytes(file, bytes, sizeof bytes);
     }
 }
 
-static void put_part(ply_writer *ply, const baked_part *baked, chiral_color paint)
+static void put_element(output *file, const void *context, size_t element)
 {
-    const chiral_mesh *mesh = &baked->mesh;
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        put_vertex(ply, baked, vertex, paint);
-
-    const bool has_faces = mesh->topology == CHIRAL_TRIANGLES;
-    output *file = &ply->out->sections[has_faces ? FACES : EDGES];
-    for (size_t corner = 0; mesh->topology != CHIRAL_POINTS && corner < mesh->index_count;
-         corner++) {
-        const uint32_t index = (uint32_t)ply->vertex_count + mesh->indices[corner];
-        if (has_faces && corner % 3 == 0)
-            put_bytes(file, "\3", 1);
+    const ply_writer *ply = context;
+    const chiral_mesh *mesh = &ply->baked.mesh;
+    if (mesh->topology == CHIRAL_TRIANGLES)
+        put_bytes(file, "\3", 1);
+    for (size_t i = 0; i < mesh->topology; i++) {
+        const uint32_t index =
+            (uint32_t)ply->vertex_count + mesh->indices[element * mesh->topology + i];
         put_bytes(file, &index, sizeof index);
     }
+}
+
+static void put_part(ply_writer *ply)
+{
+    writer *out = ply->out;
+    const chiral_mesh *mesh = &ply->baked.mesh;
+    const bool has_faces = mesh->topology == CHIRAL_TRIANGLES;
+    put_items(&out->sections[VERTICES], out->pool, mesh->vertex_count, put_vertex, ply);
+    if (mesh->topology != CHIRAL_POINTS)
+        put_items(&out->sections[has_faces ? FACES : EDGES], out->pool,
+                  mesh->index_count / mesh->topology, put_element, ply);
     ply->vertex_count += mesh->vertex_count;
     ply->face_count += has_faces ? mesh->index_count / 3 : 0;
     ply->edge_count += mesh->topology == CHIRAL_LINES ? mesh->index_count / 2 : 0;
@@ -120,7 +129,6 @@ static bool put_parts(ply_writer *ply)
 {
     writer *out = ply->out;
     const bool is_cloud = !(out->features & (HAS_TRIANGLES | HAS_LINES));
-    baked_part baked = {0};
     bool done = true;
     for (drawn_part at = {0}; done && writer_next_part(out, &at);) {
         if (at.part->geometry.topology == CHIRAL_POINTS && !is_cloud) {
@@ -128,12 +136,13 @@ static bool put_parts(ply_writer *ply)
             continue;
         }
         const size_t look = writer_look_of(out, at.node->material, at.part);
-        done = bake_part(&baked, at.part, &at.placed->world_from_mesh,
+        done = bake_part(&ply->baked, at.part, &at.placed->world_from_mesh,
                          ply->has_normals ? FACETS_WITH_NORMALS : FACETS_AS_GIVEN);
+        ply->paint = writer_look(out, look)->color;
         if (done)
-            put_part(ply, &baked, writer_look(out, look)->color);
+            put_part(ply);
     }
-    baked_release(&baked);
+    baked_release(&ply->baked);
     return done || fail_memory(out->error);
 }
 

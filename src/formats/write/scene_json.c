@@ -9,7 +9,7 @@
 enum { HEAD, PARTS, FIRST_NODES, NODES };
 
 /* JSON readers stop at 2048 levels, and a generation takes two. */
-enum { MOST_GENERATIONS = 1000, ENTRIES_PER_LINE = 3 };
+enum { MOST_GENERATIONS = 1000 };
 
 typedef struct json_writer {
     writer *out;
@@ -48,83 +48,6 @@ static bool emit_look(json_writer *json, output *file, size_t look)
     return true;
 }
 
-static void start_array(output *file, const char *key, size_t depth)
-{
-    emit_line(file, depth);
-    emit_raw(file, key, "[");
-}
-
-static void start_entry(output *file, size_t index, size_t depth)
-{
-    if (index > 0 && index % ENTRIES_PER_LINE == 0)
-        emit_line(file, depth + 1);
-}
-
-static void emit_positions(output *file, const baked_part *baked, size_t depth)
-{
-    const double origin[3] = {baked->origin.x, baked->origin.y, baked->origin.z};
-    start_array(file, "positions", depth);
-    for (size_t vertex = 0; vertex < baked->mesh.vertex_count; vertex++) {
-        start_entry(file, vertex, depth);
-        emit_raw(file, NULL, "[");
-        for (size_t i = 0; i < 3; i++) {
-            emit_raw(file, NULL, "");
-            put_offset(file, origin[i], baked->mesh.positions[3 * vertex + i]);
-        }
-        put_text(file, "]");
-    }
-    put_text(file, "]");
-}
-
-static void emit_attributes(output *file, const chiral_mesh *mesh, size_t depth)
-{
-    const struct {
-        const char *key;
-        const float *values;
-        size_t width;
-        float low, high;
-    } attributes[] = {
-        {"normals", mesh->normals, 3, -2, 2},
-        {"tangents", mesh->normals ? mesh->tangents : NULL, 4, -INFINITY, INFINITY},
-        {"uvs", mesh->uvs[0], 2, -INFINITY, INFINITY},
-        {"second_uvs", mesh->uvs[1], 2, -INFINITY, INFINITY},
-        {"colors", mesh->colors, 4, 0, 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        const float *next = attributes[i].values;
-        if (!next)
-            continue;
-        start_array(file, attributes[i].key, depth);
-        for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-            float entry[4];
-            for (size_t k = 0; k < attributes[i].width; k++)
-                entry[k] = (float)math_clamp(*next++, attributes[i].low, attributes[i].high);
-            start_entry(file, vertex, depth);
-            emit_floats(file, NULL, entry, attributes[i].width);
-        }
-        put_text(file, "]");
-    }
-}
-
-static void emit_elements(output *file, const chiral_mesh *mesh, size_t depth)
-{
-    static const char *const keys[] = {[CHIRAL_LINES] = "lines", [CHIRAL_TRIANGLES] = "triangles"};
-    if (mesh->topology == CHIRAL_POINTS) {
-        emit_line(file, depth);
-        emit_raw(file, "points", "true");
-        return;
-    }
-    start_array(file, keys[mesh->topology], depth);
-    for (size_t element = 0; element < mesh->index_count / mesh->topology; element++) {
-        start_entry(file, element, depth);
-        emit_raw(file, NULL, "[");
-        for (size_t i = 0; i < mesh->topology; i++)
-            emit_integer(file, NULL, mesh->indices[element * mesh->topology + i]);
-        put_text(file, "]");
-    }
-    put_text(file, "]");
-}
-
 /* The "material" and "mesh" of a node. A skin's own space has no use for the mesh's origin. */
 static bool emit_geometry(json_writer *json, output *file, const placement *placed,
                           const mesh_part *part, size_t depth)
@@ -140,9 +63,7 @@ static bool emit_geometry(json_writer *json, output *file, const placement *plac
     if (!emit_look(json, file, writer_look_of(out, node->material, part)))
         return false;
     emit_raw(file, "mesh", "{");
-    emit_positions(file, &json->baked, depth + 1);
-    emit_attributes(file, &json->baked.mesh, depth + 1);
-    emit_elements(file, &json->baked.mesh, depth + 1);
+    scene_json_emit_arrays(out, file, &json->baked, depth + 1);
     put_text(file, "}");
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef FORMATS_WRITE_SCENE_JSON_H
 #define FORMATS_WRITE_SCENE_JSON_H
 
+#include "formats/write/bake.h"
 #include "formats/write/writer.h"
 
 /* One of a node's channels. */
@@ -34,5 +35,8 @@ void scene_json_emit_light(output *file, const chiral_light *light);
 /* The members of "settings" that are not at their defaults. */
 bool scene_json_emit_settings(writer *out, output *file);
 bool scene_states_settings(const chiral_scene *scene);
+
+/* scene_json_mesh.c: the members of a "mesh", each on a new line. */
+void scene_json_emit_arrays(const writer *out, output *file, const baked_part *baked, size_t depth);
 
 #endif

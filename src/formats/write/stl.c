@@ -4,24 +4,30 @@
 
 enum { TITLE_SIZE = 80, RECORD_SIZE = 50 };
 
-/* Returns the farthest that rounding moved a vertex. */
-static double put_triangles(output *file, const baked_part *baked)
+static void put_triangle(output *file, const void *context, size_t index)
+{
+    const baked_part *baked = context;
+    const uint32_t *corners = baked->mesh.indices + 3 * index;
+    struct {
+        float normal[3], corners[3][3];
+        uint16_t attributes;
+    } record = {0};
+    vec3_to_floats(baked_face_normal(baked, corners), record.normal);
+    for (int i = 0; i < 3; i++)
+        vec3_to_floats(baked_position(baked, corners[i]), record.corners[i]);
+    put_bytes(file, &record, RECORD_SIZE);
+}
+
+/* The farthest that single precision moves a vertex. */
+static double worst_rounding(const baked_part *baked)
 {
     double worst = 0;
-    for (size_t first = 0; first < baked->mesh.index_count; first += 3) {
-        const uint32_t *corners = baked->mesh.indices + first;
-        struct {
-            float normal[3], corners[3][3];
-            uint16_t attributes;
-        } record = {0};
-        vec3_to_floats(baked_face_normal(baked, corners), record.normal);
-        for (int i = 0; i < 3; i++) {
-            const vec3 position = baked_position(baked, corners[i]);
-            vec3_to_floats(position, record.corners[i]);
-            const vec3 moved = vec3_sub(position, vec3_from_floats(record.corners[i]));
-            worst = math_max(vec3_dot(moved, moved), worst);
-        }
-        put_bytes(file, &record, RECORD_SIZE);
+    for (size_t vertex = 0; vertex < baked->mesh.vertex_count; vertex++) {
+        const vec3 position = baked_position(baked, vertex);
+        float narrow[3];
+        vec3_to_floats(position, narrow);
+        const vec3 moved = vec3_sub(position, vec3_from_floats(narrow));
+        worst = math_max(vec3_dot(moved, moved), worst);
     }
     return sqrt(worst);
 }
@@ -58,8 +64,12 @@ bool stl_write(writer *out)
     for (drawn_part at = {0}; done && writer_next_part(out, &at);) {
         if (at.part->geometry.topology != CHIRAL_TRIANGLES)
             continue;
-        done = bake_part(&baked, at.part, &at.placed->world_from_mesh, FACETS_AS_GIVEN);
-        worst = done ? math_max(put_triangles(file, &baked), worst) : worst;
+        mesh_part bare = *at.part;
+        bare.geometry.normals = NULL;
+        if ((done = bake_part(&baked, &bare, &at.placed->world_from_mesh, FACETS_AS_GIVEN))) {
+            put_items(file, out->pool, baked.mesh.index_count / 3, put_triangle, &baked);
+            worst = math_max(worst_rounding(&baked), worst);
+        }
     }
     baked_release(&baked);
     if (worst > 1e-4 * vec3_length(bounds_half_size(&out->bounds)))
