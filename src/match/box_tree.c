@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { AXIS_BITS = 20, HALF_KEY_BITS = 30, LEAF_SIZE = 8 };
+enum { HALF_KEY_BITS = 30, LEAF_SIZE = 8 };
 
 /* Moves bit i to bit 3i. */
 static uint64_t spread_bits(uint64_t bits)
@@ -16,14 +16,8 @@ static uint64_t spread_bits(uint64_t bits)
 
 uint64_t morton_key(spot at)
 {
-    const double last = (1 << AXIS_BITS) - 1;
-    uint64_t key = 0;
-    /* An odd offset keeps round coordinates, and the noise around them, inside one cell. */
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++)
-        key |= spread_bits((uint32_t)math_clamp((at.xyz[axis] + 0.5) * last + 0.23, 0, last))
-               << axis;
-    return key;
+    return spread_bits(cell_along(at.xyz[0])) | spread_bits(cell_along(at.xyz[1])) << 1 |
+           spread_bits(cell_along(at.xyz[2])) << 2;
 }
 
 /* The low half and then the high half, which the sort's stability puts together. */
@@ -62,7 +56,8 @@ static uint32_t split_run(const uint64_t *keys, uint32_t count)
     uint32_t without = 0, with = count - 1;
     while (with - without > 1) {
         const uint32_t middle = without + (with - without) / 2;
-        *(keys[middle] & bit ? &with : &without) = middle;
+        with = keys[middle] & bit ? middle : with;
+        without = keys[middle] & bit ? without : middle;
     }
     return with;
 }
@@ -99,12 +94,17 @@ bool box_tree_build(box_tree *tree, const uint64_t *keys, uint32_t count, const 
         return true;
     if (!ARRAY_RESERVE(*tree, count / 2 + 1) || !ARRAY_PUSH(*tree, (tree_node){.count = count}))
         return false;
-    for (size_t i = 0; i < tree->count; i++) {
+    /* Depth first, so that both this and the measuring sweep the items once. */
+    uint32_t waiting[MAX_TREE_DEPTH + 1] = {0};
+    for (size_t waiting_count = 1; waiting_count > 0;) {
+        const uint32_t i = waiting[--waiting_count];
         const tree_node run = tree->items[i];
         if (run.count <= LEAF_SIZE)
             continue;
         const uint32_t lower = split_run(keys + run.first, run.count);
         tree->items[i] = (tree_node){.first = (uint32_t)tree->count};
+        waiting[waiting_count++] = (uint32_t)tree->count + 1;
+        waiting[waiting_count++] = (uint32_t)tree->count;
         if (!ARRAY_PUSH(*tree, (tree_node){.first = run.first, .count = lower}) ||
             !ARRAY_PUSH(*tree, (tree_node){.first = run.first + lower, .count = run.count - lower}))
             return false;

@@ -19,7 +19,16 @@ typedef struct tree_node {
 
 typedef ARRAY(tree_node) box_tree;
 
-/* Twenty bits of each coordinate, interleaved. */
+enum { CELL_BITS = 20 };
+
+/* An odd offset keeps round coordinates, and the noise around them, inside one cell. */
+static inline uint64_t cell_along(float coordinate)
+{
+    const double last = (1 << CELL_BITS) - 1;
+    return (uint32_t)math_clamp((coordinate + 0.5) * last + 0.23, 0, last);
+}
+
+/* The bits of a spot's cell along each axis, interleaved. */
 uint64_t morton_key(spot at);
 
 /* Sorts the keys, and returns where each came from; release that with free(). `items` is scratch

@@ -33,7 +33,9 @@ static void add_part(enclosure *sums, const mesh_part *part, vec3 center, double
             const float *xyz =
                 part->geometry.positions + 3 * (size_t)part_vertex(part, 3 * face + i);
             corners[i] = vec3_scale(vec3_sub(vec3_from_floats(xyz), center), scale);
-            names[i] = morton_key(spot_from_vec3(corners[i]));
+            names[i] = cell_along((float)corners[i].x) |
+                       cell_along((float)corners[i].y) << CELL_BITS |
+                       cell_along((float)corners[i].z) << 2 * CELL_BITS;
         }
         for (size_t i = 0; i < 3; i++)
             sums->outline += edge_signature(names[i], names[(i + 1) % 3]);
