@@ -2,6 +2,8 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include "base/pool.h"
+
 #include <chiral/core.h>
 
 /* A block from memory_allocate. The MEMORY_SLACK bytes after its end are zero. */
@@ -13,9 +15,15 @@ typedef struct blob {
 /* "-" is standard input. Fails with CHIRAL_ERROR_INPUT and a message that starts with the path. */
 bool file_read(const char *path, uint64_t max_size, blob *contents, chiral_error *error);
 
-/* The same for the rest of an open file, which `name` stands for in messages. */
-bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, blob *contents,
-                          chiral_error *error);
+/* Returns a descriptor for the caller to close, or -1. */
+int file_open(const char *path, chiral_error *error);
+
+/* As file_read, for the rest of an open file that `name` stands for. `pool` may be NULL. */
+bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, thread_pool *pool,
+                          blob *contents, chiral_error *error);
+
+/* Reads a stretch of a regular file, on any thread. False unless all of it is there. */
+bool file_read_at(int descriptor, uint64_t offset, void *bytes, size_t size);
 
 typedef struct byte_span {
     const void *bytes;

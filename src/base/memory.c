@@ -40,6 +40,20 @@ void *memory_allocate_zeroed(size_t count, size_t size)
     return block ? memset(block, 0, count * size) : NULL;
 }
 
+static void touch_page(void *block, size_t begin, size_t end)
+{
+    (void)end;
+    ((char *)block)[begin] = 0;
+}
+
+void *memory_allocate_on(thread_pool *pool, size_t count, size_t size)
+{
+    void *block = memory_allocate(count, size);
+    if (block)
+        pool_run_ranges(pool, count * size, HUGE_PAGE, touch_page, block);
+    return block;
+}
+
 void *memory_grow(void *items, size_t count, size_t *capacity, size_t needed, size_t size)
 {
     const size_t doubled = *capacity < 4 ? 8 : 2 * *capacity;

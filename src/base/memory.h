@@ -2,6 +2,8 @@
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
+#include "base/pool.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,6 +16,10 @@ enum { MEMORY_SLACK = 64 };
 /* Uninitialised; NULL if the product overflows or memory is out. Release it with free(). */
 void *memory_allocate(size_t count, size_t size);
 void *memory_allocate_zeroed(size_t count, size_t size);
+
+/* The same for a block that the pool's threads are about to fill. Those that touch a huge page
+ * first at the same time would each clear one, so the pages are shared out and touched now. */
+void *memory_allocate_on(thread_pool *pool, size_t count, size_t size);
 
 /* A growing array. It starts as all zeros; release it with free(array.items). */
 #define ARRAY(type)                                                                                \

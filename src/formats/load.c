@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "formats/format.h"
 #include "formats/side_file.h"
+#include "formats/stl/stl.h"
 #include "scene/pose.h"
 
 #include <inttypes.h>
@@ -10,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { HEAD_BYTES = 1 << 10, LEAST_STREAMED_BYTES = 1 << 20 };
 
 chiral_load_options chiral_load_options_default(void)
 {
@@ -144,19 +148,62 @@ static bool remember_path(const reader *source, const char *path)
     return scene_copy_name(scene, &scene->path, source->error);
 }
 
-/* Releases the reader's file whatever happens. */
-static bool fill_scene(reader *source, const char *path)
+/* Readers rely on the zeros after a blob's end. */
+static bool allocate_file(reader *source, size_t size)
+{
+    source->file = (blob){memory_allocate(size, 1), size};
+    if (!source->file.bytes)
+        return reader_fail_memory(source);
+    memset(source->file.bytes + size, 0, MEMORY_SLACK);
+    return true;
+}
+
+/* Gives the reader its file. */
+typedef bool input_source(reader *source, const void *input);
+
+static bool take_bytes(reader *source, const void *input)
+{
+    const byte_span *given = input;
+    const uint64_t limit = source->options->limits.unpacked_bytes;
+    if (given->size > limit)
+        return reader_fail(source, "its size passes the limit of %" PRIu64 " bytes", limit);
+    return allocate_file(source, given->size) &&
+           memcpy(source->file.bytes, given->bytes, given->size);
+}
+
+static bool take_descriptor(reader *source, const void *input)
+{
+    const uint64_t limit = source->options->limits.unpacked_bytes;
+    struct stat status;
+    source->descriptor = *(const int *)input;
+    if (source->descriptor != STDIN_FILENO && fstat(source->descriptor, &status) == 0 &&
+        status.st_size >= LEAST_STREAMED_BYTES && (uint64_t)status.st_size <= limit) {
+        if (!allocate_file(source, HEAD_BYTES))
+            return false;
+        source->unread_bytes = status.st_size - HEAD_BYTES;
+        if (file_read_at(source->descriptor, 0, source->file.bytes, HEAD_BYTES) &&
+            stl_has_exact_size(source))
+            return true;
+        source->unread_bytes = 0;
+        reader_release_file(source);
+    }
+    return file_read_descriptor(source->descriptor, source->name, limit, source->pool,
+                                &source->file, source->error);
+}
+
+static bool fill_scene(reader *source, input_source *take, const void *input, const char *path)
 {
     chiral_scene *scene = source->scene;
     input_paths paths;
     if (scene)
         scene->name = arena_copy_text(&scene->memory, source->name, strlen(source->name));
     const bool allocated = scene && scene->name && source->pool;
-    if (!(allocated || reader_fail_memory(source)) || !locate(source, path, &paths) ||
-        !remember_path(source, path)) {
+    if (!(allocated || reader_fail_memory(source)) || !take(source, input) ||
+        !locate(source, path, &paths) || !remember_path(source, path)) {
         reader_release_file(source);
         return false;
     }
+    source->budget->file_bytes = source->file.size + source->unread_bytes;
     const file_format *format = read_file(source, source->options->basis);
     source->path = source->folder = source->root = NULL;
     if (!format)
@@ -166,13 +213,13 @@ static bool fill_scene(reader *source, const char *path)
     return check_geometry(source);
 }
 
-static chiral_scene *load(blob file, const char *name, const char *path,
+static chiral_scene *load(input_source *take, const void *input, const char *name, const char *path,
                           const chiral_load_options *options, chiral_error *error)
 {
     const fenv_t callers_mode = float_mode_enter();
     chiral_error outcome = {0};
     name_table image_files = {0};
-    reader_budget budget = {.file_bytes = file.size};
+    reader_budget budget = {0};
     reader source = {
         .scene =
             chiral_scene_create(options->basis ? *options->basis : chiral_basis_default(), NULL),
@@ -183,9 +230,8 @@ static chiral_scene *load(blob file, const char *name, const char *path,
         .budget = &budget,
         .name = name,
         .parent = CHIRAL_NONE,
-        .file = file,
     };
-    if (!fill_scene(&source, path)) {
+    if (!fill_scene(&source, take, input, path)) {
         chiral_scene_destroy(source.scene);
         source.scene = NULL;
         if (error)
@@ -212,34 +258,25 @@ chiral_scene *chiral_scene_load(const char *path, const chiral_load_options *opt
                                 chiral_error *error)
 {
     const chiral_load_options chosen = options ? *options : chiral_load_options_default();
-    blob file;
-    if (!check_arguments(path, &chosen, error) ||
-        !file_read(path, chosen.limits.unpacked_bytes, &file, error))
+    if (!check_arguments(path, &chosen, error))
         return NULL;
-    return strcmp(path, "-") == 0 ? load(file, "standard input", "/dev/stdin", &chosen, error)
-                                  : load(file, path, path, &chosen, error);
+    if (strcmp(path, "-") == 0)
+        return load(take_descriptor, &(int){STDIN_FILENO}, "standard input", "/dev/stdin", &chosen,
+                    error);
+    const int descriptor = file_open(path, error);
+    if (descriptor < 0)
+        return NULL;
+    chiral_scene *scene = load(take_descriptor, &descriptor, path, path, &chosen, error);
+    close(descriptor);
+    return scene;
 }
 
 chiral_scene *chiral_scene_load_memory(const void *bytes, size_t size, const char *name,
                                        const chiral_load_options *options, chiral_error *error)
 {
     const chiral_load_options chosen = options ? *options : chiral_load_options_default();
-    name = name ? name : "data in memory";
-    if (!check_arguments(size > 0 ? bytes : "", &chosen, error))
+    const byte_span given = {size > 0 ? bytes : "", size};
+    if (!check_arguments(given.bytes, &chosen, error))
         return NULL;
-    if (size > chosen.limits.unpacked_bytes) {
-        error_set(error, CHIRAL_ERROR_INPUT, "%s: its size passes the limit of %" PRIu64 " bytes",
-                  name, chosen.limits.unpacked_bytes);
-        return NULL;
-    }
-
-    /* Readers rely on the zeros after a blob's end. */
-    const blob file = {memory_allocate(size, 1), size};
-    if (!file.bytes) {
-        fail_memory(error);
-        return NULL;
-    }
-    memcpy(file.bytes, size > 0 ? bytes : "", size);
-    memset(file.bytes + size, 0, MEMORY_SLACK);
-    return load(file, name, NULL, &chosen, error);
+    return load(take_bytes, &given, name ? name : "data in memory", NULL, &chosen, error);
 }

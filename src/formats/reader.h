@@ -42,6 +42,10 @@ typedef struct reader {
     /* Freed after reading, unless the reader keeps it: see reader_keep_file. */
     blob file;
     bool file_is_kept;
+
+    /* Of a large binary STL, `file` is only the start, and this much is left in the open file. */
+    uint64_t unread_bytes;
+    int descriptor;
 } reader;
 
 /* Both put "NAME: " before the message. A warning returns false if warnings are strict. */

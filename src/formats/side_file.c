@@ -175,8 +175,9 @@ bool side_file_read(const reader *source, const side_file *file, blob *contents,
     if (descriptor < 0)
         return fail(why, CHIRAL_ERROR_INPUT, "%s cannot be read: %s", file->reference,
                     strerror(errno));
-    const bool done = file_read_descriptor(descriptor, file->reference,
-                                           source->options->limits.unpacked_bytes, contents, why);
+    const bool done =
+        file_read_descriptor(descriptor, file->reference, source->options->limits.unpacked_bytes,
+                             source->pool, contents, why);
     close(descriptor);
     if (!done || count_bytes(source, file, contents->size, why))
         return done;
@@ -194,6 +195,7 @@ reader side_file_reader(const reader *source, const side_file *file)
     inner.folder = file->folder;
     inner.nesting++;
     inner.file = (blob){0};
+    inner.unread_bytes = 0;
     inner.file_is_kept = false;
     return inner;
 }

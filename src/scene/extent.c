@@ -14,26 +14,15 @@ static const float *corner_position(const mesh_part *part, size_t corner)
     return part->geometry.positions + 3 * (size_t)part_vertex(part, corner);
 }
 
-static chiral_bounds run_box(const corner_run *run)
-{
-    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < run->count; i++) {
-        const float *position = corner_position(run->part, run->first + i);
-        for (int axis = 0; axis < 3; axis++) {
-            low[axis] = low[axis] < position[axis] ? low[axis] : position[axis];
-            high[axis] = high[axis] > position[axis] ? high[axis] : position[axis];
-        }
-    }
-    return (chiral_bounds){vec3_from_floats(low), vec3_from_floats(high)};
-}
-
 static void box_runs_task(void *context, size_t task, uint32_t thread)
 {
     (void)thread;
     run_set *set = context;
     const size_t first = set->boxes.count + task * RUNS_PER_TASK;
-    for (size_t i = first; i < first + RUNS_PER_TASK && i < set->runs.count; i++)
-        set->boxes.items[i] = run_box(&set->runs.items[i]);
+    for (size_t i = first; i < first + RUNS_PER_TASK && i < set->runs.count; i++) {
+        const corner_run *run = &set->runs.items[i];
+        set->boxes.items[i] = part_measure_corners(run->part, run->first, run->count);
+    }
 }
 
 static bool box_new_runs(run_set *set, thread_pool *pool)

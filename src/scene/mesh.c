@@ -4,25 +4,55 @@
 
 #include <string.h>
 
+enum { MEASURED_PIECES = 64, LEAST_PIECE = 1 << 16 };
+
 typedef struct float_box {
     float low[3], high[3];
 } float_box;
 
 static inline void box_include(float_box *box, const float *position)
 {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         box->low[axis] = box->low[axis] < position[axis] ? box->low[axis] : position[axis];
         box->high[axis] = box->high[axis] > position[axis] ? box->high[axis] : position[axis];
     }
 }
 
-chiral_bounds part_measure(const mesh_part *part)
+chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t count)
 {
-    const size_t corners = (size_t)part_element_count(part) * part->geometry.topology;
     float_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t corner = 0; corner < corners; corner++)
+    for (size_t corner = first; corner < first + count; corner++)
         box_include(&box, part->geometry.positions + 3 * (size_t)part_vertex(part, corner));
     return (chiral_bounds){vec3_from_floats(box.low), vec3_from_floats(box.high)};
+}
+
+typedef struct measure_job {
+    const mesh_part *part;
+    size_t piece;
+    chiral_bounds *boxes;
+} measure_job;
+
+static void measure_piece(void *context, size_t begin, size_t end)
+{
+    const measure_job *job = context;
+    job->boxes[begin / job->piece] = part_measure_corners(job->part, begin, end - begin);
+}
+
+static chiral_bounds measure_on(thread_pool *pool, const mesh_part *part)
+{
+    const size_t corners = (size_t)part_element_count(part) * part->geometry.topology;
+    chiral_bounds boxes[MEASURED_PIECES], all = bounds_empty();
+    measure_job job = {part, LEAST_PIECE + corners / MEASURED_PIECES, boxes};
+    pool_run_ranges(pool, corners, job.piece, measure_piece, &job);
+    for (size_t first = 0; first < corners; first += job.piece)
+        bounds_merge(&all, &boxes[first / job.piece]);
+    return all;
+}
+
+chiral_bounds part_measure(const mesh_part *part)
+{
+    return measure_on(NULL, part);
 }
 
 vec3 mesh_choose_origin(const chiral_bounds *bounds)
@@ -34,6 +64,12 @@ vec3 mesh_choose_origin(const chiral_bounds *bounds)
 
 chiral_id scene_add_parts(chiral_scene *scene, scene_mesh mesh, const mesh_part *parts,
                           size_t part_count, chiral_error *error)
+{
+    return scene_add_parts_on(NULL, scene, mesh, parts, part_count, error);
+}
+
+chiral_id scene_add_parts_on(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
+                             const mesh_part *parts, size_t part_count, chiral_error *error)
 {
     if (!ARRAY_RESERVE(scene->parts, scene->parts.count + part_count) ||
         !ARRAY_RESERVE(scene->meshes, scene->meshes.count + 1)) {
@@ -48,7 +84,7 @@ chiral_id scene_add_parts(chiral_scene *scene, scene_mesh mesh, const mesh_part 
         memcpy(part, &parts[i], sizeof *part);
         atomic_init(&part->clusters, NULL);
         part->first_number = mesh.element_count;
-        part->bounds = part_measure(part);
+        part->bounds = measure_on(pool, part);
         mesh.element_count += part_element_count(part);
     }
     scene->meshes.items[scene->meshes.count] = mesh;

@@ -10,6 +10,9 @@
 
 enum {
     BLOCK = 1 << 12,
+    CLEARED_BLOCK = 1 << 17,
+    FANS_FETCHED = 64,
+    BLADES_FETCHED = 6,
     BLADES_PER_EDGE = 4, /* Those compared: enough for two sheets back to back. */
     COPIES_SEARCHED = 8,
 };
@@ -28,7 +31,9 @@ typedef struct fan_blade {
     uint32_t ends[2];      /* The places at the far ends of the edges that leave and arrive. */
     uint32_t same_edge[2]; /* An earlier 2·blade + side with the same end, or NO_INDEX. */
     vec3 normal;
-    vec3 sum; /* Of the sheet, in its first blade. */
+    double degrees;
+    vec3 sum;       /* Of the sheet, in its first blade, */
+    bool is_curved; /* which also says whether its blades' normals differ. */
 } fan_blade;
 
 typedef struct vertex_copy {
@@ -113,16 +118,19 @@ static bool collect_blades(const mesh_surface *surface, uint32_t place, fan_scra
     fan->blades.count = 0;
     for (uint32_t corner = surface->first_corner[place]; corner != NO_INDEX;
          corner = surface->next_corner[corner]) {
-        const uint32_t *triangle = surface->corners + (corner - corner % 3);
-        const fan_blade blade = {
-            .corner = corner,
-            .sheet = (uint32_t)fan->blades.count,
-            .ends = {surface->places[triangle[(corner + 1) % 3]],
-                     surface->places[triangle[(corner + 2) % 3]]},
-            .normal = vec3_from_floats(surface->faces[corner / 3].normal),
-        };
-        if (!ARRAY_PUSH(fan->blades, blade))
+        if (!ARRAY_RESERVE(fan->blades, fan->blades.count + 1))
             return false;
+        const uint32_t side = corner % 3, *triangle = surface->corners + (corner - side);
+        fan_blade *blade = &fan->blades.items[fan->blades.count];
+        blade->corner = corner;
+        blade->sheet = (uint32_t)fan->blades.count++;
+        for (uint32_t k = 0; k < 2; k++) {
+            const uint32_t end = triangle[(side + 1 + k) % 3];
+            blade->ends[k] = surface->is_merged ? end : surface->places[end];
+        }
+        blade->normal = vec3_from_floats(surface->faces[corner / 3].normal);
+        blade->sum = (vec3){0};
+        blade->is_curved = false;
     }
     return true;
 }
@@ -173,16 +181,31 @@ static bool find_sheets(const smoother *job, fan_scratch *fan)
 }
 
 /* Weighting by the blade's angle makes the mean the same however a face was cut into triangles
- * (Thürmer and Wüthrich, "Computing vertex normals from polygonal facets", 1998). */
-static void add_to_sheet(const smoother *job, uint32_t place, const fan_blade *blade, vec3 *sum)
+ * (Thürmer and Wüthrich, "Computing vertex normals from polygonal facets", 1998). In a flat sheet
+ * any weights give the same mean. Points every blade straight at its sheet's first. */
+static void measure_angles(const vertex_arrays *vertices, uint32_t place, fan_scratch *fan)
 {
-    const vertex_arrays *vertices = job->surface.vertices;
+    fan_blade *blades = fan->blades.items, *end = blades + fan->blades.count;
+    for (fan_blade *blade = blades; blade < end; blade++) {
+        fan_blade *first = &blades[blade->sheet = blades[blade->sheet].sheet];
+        const vec3 difference = vec3_sub(blade->normal, first->normal);
+        first->is_curved |= vec3_dot(difference, difference) > 0;
+        blade->degrees = 1;
+    }
     const vec3 hub = vertex_position(vertices, place);
-    const vec3 leaving = vec3_sub(vertex_position(vertices, blade->ends[0]), hub);
-    const vec3 arriving = vec3_sub(vertex_position(vertices, blade->ends[1]), hub);
-    const double angle = atan2_degrees(vec3_dot(vec3_cross(leaving, arriving), blade->normal),
+    for (fan_blade *blade = blades; blade < end; blade++) {
+        if (!blades[blade->sheet].is_curved)
+            continue;
+        const vec3 leaving = vec3_sub(vertex_position(vertices, blade->ends[0]), hub);
+        const vec3 arriving = vec3_sub(vertex_position(vertices, blade->ends[1]), hub);
+        blade->degrees = atan2_degrees(vec3_dot(vec3_cross(leaving, arriving), blade->normal),
                                        vec3_dot(leaving, arriving));
-    const double weight = angle * face_weight(job, &job->surface.faces[blade->corner / 3]);
+    }
+}
+
+static void add_to_sheet(const smoother *job, const fan_blade *blade, vec3 *sum)
+{
+    const double weight = blade->degrees * face_weight(job, &job->surface.faces[blade->corner / 3]);
     /* The margin keeps rounding from turning a blade at a right angle over. */
     const double along = vec3_dot(*sum, blade->normal);
     const bool backwards = along < 0 && along * along > 0.25 * vec3_dot(*sum, *sum);
@@ -226,12 +249,13 @@ static bool smooth_creased_fan(const smoother *job, uint32_t place, fan_scratch 
     if (!collect_blades(&job->surface, place, fan) || !find_sheets(job, fan))
         return false;
     fan_blade *blades = fan->blades.items;
+    measure_angles(job->surface.vertices, place, fan);
     for (uint32_t i = 0; i < fan->blades.count; i++)
-        add_to_sheet(job, place, &blades[i], &sheet_of(blades, i)->sum);
+        add_to_sheet(job, &blades[i], &blades[blades[i].sheet].sum);
     for (uint32_t i = 0; i < fan->blades.count; i++) {
         if (blades[i].sheet == i)
             blades[i].sum = vec3_normalize(blades[i].sum);
-        const vec3 mean = sheet_of(blades, i)->sum;
+        const vec3 mean = blades[blades[i].sheet].sum;
         const double cosine = vec3_dot(mean, blades[i].normal);
         /* A sheet can curl further than any of its edges bends, as at the tip of a cone. */
         const bool strays = !(fabs(cosine) > math_max(crease_cosine(job, blades[i].corner), 0));
@@ -242,15 +266,33 @@ static bool smooth_creased_fan(const smoother *job, uint32_t place, fan_scratch 
     return true;
 }
 
+/* Walking one fan waits for memory at every step. Walking many in step overlaps those waits. */
+static void fetch_fans(const mesh_surface *surface, size_t begin, size_t end)
+{
+    uint32_t corners[FANS_FETCHED];
+    const size_t count = end - begin < FANS_FETCHED ? end - begin : FANS_FETCHED;
+    memcpy(corners, surface->first_corner + begin, count * sizeof *corners);
+    for (int blade = 0; blade < BLADES_FETCHED; blade++) {
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t corner = corners[i] == NO_INDEX ? 0 : corners[i];
+            __builtin_prefetch(&surface->faces[corner / 3]);
+            corners[i] = surface->next_corner[corner];
+        }
+    }
+}
+
 static void smooth_places(void *context, size_t begin, size_t end)
 {
     smoother *job = context;
     fan_scratch fan = {0};
     block_splits splits = {0};
     bool done = true;
-    for (uint32_t place = (uint32_t)begin; place < end && done; place++)
+    for (uint32_t place = (uint32_t)begin; place < end && done; place++) {
+        if (place % FANS_FETCHED == 0)
+            fetch_fans(&job->surface, place, end);
         done = job->surface.first_corner[place] == NO_INDEX || smooth_gentle_fan(job, place) ||
                smooth_creased_fan(job, place, &fan, &splits);
+    }
     job->splits[begin / BLOCK] = splits;
     if (!done)
         job->out_of_memory = true;
@@ -259,7 +301,7 @@ static void smooth_places(void *context, size_t begin, size_t end)
 }
 
 /* Moves the generated normals into `vertices`, where those have none, and makes the copies. */
-static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count)
+static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count, thread_pool *pool)
 {
     float *given = vertices->values[VERTEX_NORMAL];
     for (size_t i = 0; given && i < 3 * (size_t)vertices->count; i += 3)
@@ -270,11 +312,14 @@ static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count)
 
     ARRAY(uint32_t) sources = {0};
     uint32_t first_copy = vertices->count;
-    bool done = true;
+    size_t total = 0;
+    for (size_t block = 0; block < block_count; block++)
+        total += job->splits[block].copies.count;
+    bool done = ARRAY_RESERVE(sources, total);
     for (const block_splits *splits = job->splits; splits < job->splits + block_count; splits++)
         for (size_t i = 0; i < splits->copies.count && done; i++)
             done = ARRAY_PUSH(sources, splits->copies.items[i].source);
-    done = done && vertices_append_copies(vertices, sources.items, sources.count);
+    done = done && vertices_append_copies(vertices, sources.items, sources.count, pool);
     free(sources.items);
 
     for (size_t block = 0; block < block_count && done; block++) {
@@ -293,6 +338,11 @@ static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count)
     return done;
 }
 
+static void clear_normals(void *normals, size_t begin, size_t end)
+{
+    memset((float *)normals + 3 * begin, 0, (end - begin) * sizeof(float[3]));
+}
+
 static bool generate(smoother *job, vertex_arrays *vertices, thread_pool *pool)
 {
     const size_t count = vertices->count, block_count = (count + BLOCK - 1) / BLOCK;
@@ -302,12 +352,14 @@ static bool generate(smoother *job, vertex_arrays *vertices, thread_pool *pool)
     job->fine_gentle_cosine = cos_degrees(crease / 2);
     job->gentle_cosine = cos_degrees(machined ? MACHINED_GENTLE_DEGREES : crease / 2);
     job->grouped_cosine = cos_degrees(GROUPED_CREASE_DEGREES);
-    job->normals = memory_allocate_zeroed(count, 3 * sizeof(float));
+    job->normals = memory_allocate_on(pool, count, 3 * sizeof(float));
     job->splits = memory_allocate_zeroed(block_count, sizeof(block_splits));
     bool done = job->normals && job->splits;
     if (done) {
+        pool_run_ranges(pool, count, CLEARED_BLOCK, clear_normals, job->normals);
         pool_run_ranges(pool, count, BLOCK, smooth_places, job);
-        done = !job->out_of_memory && apply(job, vertices, block_count);
+        surface_release(&job->surface);
+        done = !job->out_of_memory && apply(job, vertices, block_count, pool);
     }
     for (size_t i = 0; job->splits && i < block_count; i++) {
         free(job->splits[i].copies.items);

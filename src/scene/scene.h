@@ -4,6 +4,7 @@
 #define SCENE_SCENE_H
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "image/decode.h"
 #include "math/transform.h"
 #include "scene/animation.h"
@@ -117,12 +118,17 @@ struct chiral_scene {
 chiral_id scene_add_parts(chiral_scene *scene, scene_mesh mesh, const mesh_part *parts,
                           size_t part_count, chiral_error *error);
 
+/* The same for parts that may be large. `pool` may be NULL. */
+chiral_id scene_add_parts_on(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
+                             const mesh_part *parts, size_t part_count, chiral_error *error);
+
 /* A mesh's `origin` for positions within `bounds`: their centre if they are far from the origin for
  * their size, and otherwise zero, which leaves the file's numbers as they are. */
 vec3 mesh_choose_origin(const chiral_bounds *bounds);
 
 /* The box around the vertices that the part uses. */
 chiral_bounds part_measure(const mesh_part *part);
+chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t count);
 
 /* Checks of a caller's arguments. An id may be CHIRAL_NONE. */
 bool scene_check_id(chiral_id id, size_t count, const char *kind, chiral_error *error);

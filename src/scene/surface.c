@@ -8,6 +8,7 @@
 
 enum {
     BLOCK = 1 << 13,
+    WAVE_BLOCKS = 16,
     BLADES_SEARCHED = 16, /* It bounds the work at a cone's tip. */
     MOST_COARSE_TRIANGLES = 1 << 16,
     SAMPLED_FANS = 1024,
@@ -19,9 +20,8 @@ static const double COARSEST_SAGITTA = 1.0 / 600;
 static const double ALIKE_SHARE = 0.03;
 
 /* Measures faces, and leaves each corner's place in `next_corner` for link_fans. */
-static void measure_faces(void *context, size_t begin, size_t end)
+static void measure_faces(const mesh_surface *surface, size_t begin, size_t end)
 {
-    const mesh_surface *surface = context;
     for (size_t triangle = begin; triangle < end; triangle++) {
         uint32_t *corners = surface->corners + 3 * triangle;
         const vec3 cross = triangle_cross(surface->vertices, corners);
@@ -41,16 +41,47 @@ static void measure_faces(void *context, size_t begin, size_t end)
     }
 }
 
-static void link_fans(const mesh_surface *surface)
+/* Later triangles come first, which leaves each fan in the file's order. */
+static void link_fans(const mesh_surface *surface, size_t begin, size_t end)
 {
     uint32_t *first = surface->first_corner, *next = surface->next_corner;
-    memset(first, 0xff, surface->vertices->count * sizeof *first);
-    for (size_t corner = 3 * surface->triangle_count; corner-- > 0;) {
+    for (size_t corner = 3 * end; corner-- > 3 * begin;) {
         const uint32_t place = next[corner];
         if (place != NO_INDEX) {
             next[corner] = first[place];
             first[place] = (uint32_t)corner;
         }
+    }
+}
+
+/* Linking is serial, so one thread links a wave of triangles while the others measure the next. */
+typedef struct face_wave {
+    const mesh_surface *surface;
+    size_t begin, end; /* To be measured. */
+    size_t linked;     /* Those from `end` up to this are to be linked. */
+} face_wave;
+
+static void work_on_wave(void *context, size_t task, uint32_t thread)
+{
+    (void)thread;
+    const face_wave *wave = context;
+    if (task == 0) {
+        link_fans(wave->surface, wave->end, wave->linked);
+        return;
+    }
+    const size_t begin = wave->begin + (task - 1) * BLOCK;
+    measure_faces(wave->surface, begin, wave->end - begin > BLOCK ? begin + BLOCK : wave->end);
+}
+
+static void measure_and_link(const mesh_surface *surface, thread_pool *pool)
+{
+    const size_t count = surface->triangle_count, size = (size_t)WAVE_BLOCKS * BLOCK;
+    memset(surface->first_corner, 0xff, surface->vertices->count * sizeof(uint32_t));
+    for (face_wave wave = {surface, count, count, count}; wave.end > 0;) {
+        wave =
+            (face_wave){surface, wave.begin > size ? wave.begin - size : 0, wave.begin, wave.end};
+        pool_run(count > BLOCK ? pool : NULL, 1 + (wave.end - wave.begin + BLOCK - 1) / BLOCK,
+                 work_on_wave, &wave);
     }
 }
 
@@ -108,8 +139,13 @@ static void classify(mesh_surface *surface)
  * numbers, so each flat's root is its first triangle whatever the timing. */
 typedef struct flat_finder {
     const mesh_surface *surface;
-    _Atomic uint32_t *parents;
+    _Atomic uint32_t *parents; /* NO_INDEX for a triangle of up to the fine size. */
 } flat_finder;
+
+static bool is_in_flat(const flat_finder *finder, uint32_t triangle)
+{
+    return atomic_load_explicit(&finder->parents[triangle], memory_order_relaxed) != NO_INDEX;
+}
 
 static uint32_t find_root(const flat_finder *finder, uint32_t triangle)
 {
@@ -136,8 +172,10 @@ static void join(const flat_finder *finder, uint32_t a, uint32_t b)
 static void plant_roots(void *context, size_t begin, size_t end)
 {
     const flat_finder *finder = context;
-    for (size_t triangle = begin; triangle < end; triangle++)
-        atomic_init(&finder->parents[triangle], (uint32_t)triangle);
+    const mesh_surface *surface = finder->surface;
+    for (uint32_t i = (uint32_t)begin; i < end; i++)
+        atomic_init(&finder->parents[i],
+                    surface->faces[i].size > surface->fine_size ? i : NO_INDEX);
 }
 
 static void join_flats(void *context, size_t begin, size_t end)
@@ -145,7 +183,7 @@ static void join_flats(void *context, size_t begin, size_t end)
     const flat_finder *finder = context;
     const mesh_surface *surface = finder->surface;
     for (uint32_t triangle = (uint32_t)begin; triangle < end; triangle++) {
-        for (uint32_t k = 0; k < 3 && surface->faces[triangle].size > surface->fine_size; k++) {
+        for (uint32_t k = 0; k < 3 && is_in_flat(finder, triangle); k++) {
             const uint32_t other = find_coplanar(surface, 3 * triangle + k, surface->fine_size);
             if (other != NO_INDEX)
                 join(finder, other, triangle);
@@ -171,25 +209,33 @@ static void add_to_flat(const mesh_surface *surface, uint32_t root, uint32_t tri
     }
 }
 
+static void share_totals(void *context, size_t begin, size_t end)
+{
+    const flat_finder *finder = context;
+    const mesh_surface *surface = finder->surface;
+    for (uint32_t i = (uint32_t)begin; i < end; i++) {
+        const uint32_t root = is_in_flat(finder, i) ? find_root(finder, i) : i;
+        if (root != i) {
+            surface->faces[i].size = surface->faces[root].size;
+            surface->flats[i] = surface->flats[root];
+        }
+    }
+}
+
 /* Gives each triangle the size of its flat, so that it does not matter how the flat was cut up. */
 static bool measure_flats(mesh_surface *surface, thread_pool *pool)
 {
     const uint32_t count = (uint32_t)surface->triangle_count;
-    flat_finder finder = {surface, memory_allocate(count, sizeof *finder.parents)};
+    flat_finder finder = {surface, memory_allocate_on(pool, count, sizeof *finder.parents)};
     surface->flats = memory_allocate(count, sizeof *surface->flats);
     const bool allocated = finder.parents && surface->flats;
     if (allocated) {
         pool_run_ranges(pool, count, BLOCK, plant_roots, &finder);
         pool_run_ranges(pool, count, BLOCK, join_flats, &finder);
         for (uint32_t i = 0; i < count; i++)
-            if (surface->faces[i].size > surface->fine_size)
+            if (is_in_flat(&finder, i))
                 add_to_flat(surface, find_root(&finder, i), i);
-        for (uint32_t i = 0, root; i < count; i++) {
-            if ((root = find_root(&finder, i)) != i) {
-                surface->faces[i].size = surface->faces[root].size;
-                surface->flats[i] = surface->flats[root];
-            }
-        }
+        pool_run_ranges(pool, count, BLOCK, share_totals, &finder);
     }
     free(finder.parents);
     return allocated;
@@ -216,18 +262,17 @@ bool surface_analyse(mesh_surface *surface, thread_pool *pool)
     const vertex_arrays *vertices = surface->vertices;
     surface->is_merged = !vertices->values[VERTEX_NORMAL] && !vertices->values[VERTEX_UV] &&
                          !vertices->values[VERTEX_COLOR];
-    surface->places = memory_allocate(vertices->count, sizeof(uint32_t));
+    surface->places = memory_allocate_on(pool, vertices->count, sizeof(uint32_t));
     if (!surface->places ||
         !weld_positions(vertices->values[VERTEX_POSITION], vertices->count, pool, surface->places))
         return false;
 
-    surface->faces = memory_allocate(surface->triangle_count, sizeof(surface_face));
-    surface->first_corner = memory_allocate(vertices->count, sizeof(uint32_t));
-    surface->next_corner = memory_allocate(surface->triangle_count, 3 * sizeof(uint32_t));
+    surface->faces = memory_allocate_on(pool, surface->triangle_count, sizeof(surface_face));
+    surface->first_corner = memory_allocate_on(pool, vertices->count, sizeof(uint32_t));
+    surface->next_corner = memory_allocate_on(pool, surface->triangle_count, 3 * sizeof(uint32_t));
     if (!surface->faces || !surface->first_corner || !surface->next_corner)
         return false;
-    pool_run_ranges(pool, surface->triangle_count, BLOCK, measure_faces, surface);
-    link_fans(surface);
+    measure_and_link(surface, pool);
     classify(surface);
     return !surface->is_machined || measure_flats(surface, pool);
 }
@@ -239,4 +284,7 @@ void surface_release(mesh_surface *surface)
     free(surface->flats);
     free(surface->first_corner);
     free(surface->next_corner);
+    *surface = (mesh_surface){.vertices = surface->vertices,
+                              .corners = surface->corners,
+                              .triangle_count = surface->triangle_count};
 }

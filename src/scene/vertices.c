@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { COPIED_FLOATS = 1 << 16 };
+
 void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
                      const uint32_t *sources, size_t count, float *destination)
 {
@@ -12,7 +14,19 @@ void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
             *destination++ = vertices->values[attribute][sources[i] * width + k];
 }
 
-bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count)
+typedef struct copy_job {
+    float *to;
+    const float *from;
+} copy_job;
+
+static void copy_floats(void *context, size_t begin, size_t end)
+{
+    const copy_job *job = context;
+    memcpy(job->to + begin, job->from + begin, (end - begin) * sizeof(float));
+}
+
+bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count,
+                            thread_pool *pool)
 {
     if (count >= NO_INDEX - vertices->count)
         return false;
@@ -20,10 +34,11 @@ bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, si
         if (!vertices->values[kind])
             continue;
         const size_t width = attribute_width(kind);
-        float *grown = memory_allocate(vertices->count + count, width * sizeof *grown);
+        float *grown = memory_allocate_on(pool, vertices->count + count, width * sizeof *grown);
         if (!grown)
             return false;
-        memcpy(grown, vertices->values[kind], vertices->count * width * sizeof *grown);
+        pool_run_ranges(pool, vertices->count * width, COPIED_FLOATS, copy_floats,
+                        &(copy_job){grown, vertices->values[kind]});
         vertices_gather(vertices, kind, sources, count, grown + vertices->count * width);
         free(vertices->values[kind]);
         vertices->values[kind] = grown;

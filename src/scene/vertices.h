@@ -3,6 +3,7 @@
 #define SCENE_VERTICES_H
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "math/vector.h"
 
 #define NO_INDEX UINT32_MAX
@@ -50,8 +51,9 @@ static inline vec3 triangle_cross(const vertex_arrays *vertices, const uint32_t 
 void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
                      const uint32_t *sources, size_t count, float *destination);
 
-/* Appends a copy of each of `sources`. False if memory is out. */
-bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count);
+/* Appends a copy of each of `sources`. `pool` may be NULL. False if memory is out. */
+bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count,
+                            thread_pool *pool);
 void vertices_discard(vertex_arrays *vertices, vertex_attribute attribute);
 void vertices_release(vertex_arrays *vertices);
 

@@ -1,86 +1,110 @@
-/* All threads fill one open-addressed table. Which slot a position gets depends on their timing,
- * but the index that ends up in it, the lowest, does not. */
+/* Positions are sorted into buckets by their hash, and each bucket is welded on its own in a table
+ * that fits the cache. Threads share nothing, and a bucket sees its indices in rising order. */
 #include "scene/weld.h"
 
 #include "base/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { BLOCK = 1 << 14, POSITION_BYTES = 3 * sizeof(float), LOOK_AHEAD = 16 };
+enum { BLOCK = 1 << 15, BUCKET_ENTRIES = 1 << 11, MOST_BUCKETS = 1 << 10, SLOTS_PER_ENTRY = 8 };
+
+typedef struct weld_entry {
+    uint32_t hash, index;
+} weld_entry;
 
 typedef struct welder {
     const float *positions;
-    _Atomic uint32_t *slots; /* One more than an index, or 0 where free. */
-    uint32_t slot_count;
     uint32_t *first;
-    bool is_shared;
-    atomic_bool was_overtaken; /* A lower index arrived after a higher one. */
+    size_t block_count, bucket_count; /* The second is a power of two. */
+    weld_entry *entries;              /* Each block's, in order of bucket. */
+    uint32_t *starts; /* For each block, where each bucket's entries start, and their end. */
+    atomic_bool out_of_memory;
 } welder;
 
-static uint32_t home_slot(const float *position, uint32_t slot_count)
+static uint32_t *starts_of(const welder *job, size_t block)
 {
-    uint64_t xy;
-    uint32_t z;
-    memcpy(&xy, position, sizeof xy);
-    memcpy(&z, position + 2, sizeof z);
-    /* Round coordinates differ only in their top bits, which a product alone would not spread. */
-    uint64_t hash = (xy ^ xy >> 29) * UINT64_C(0x9e3779b97f4a7c15) + z;
-    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
-    return (uint32_t)((hash >> 32) * slot_count >> 32);
+    return job->starts + block * (job->bucket_count + 1);
 }
 
-static bool same_bits(const void *a, const void *b)
+static void sort_block(void *context, size_t begin, size_t end)
 {
-    return memcmp(a, b, POSITION_BYTES) == 0;
+    const welder *job = context;
+    const size_t mask = job->bucket_count - 1;
+    uint32_t *starts = starts_of(job, begin / BLOCK), *first = job->first;
+    memset(starts, 0, (job->bucket_count + 1) * sizeof *starts);
+    for (size_t i = begin; i < end; i++) {
+        first[i] = position_hash(job->positions + 3 * i);
+        starts[first[i] & mask]++;
+    }
+    starts[0] += (uint32_t)begin;
+    for (size_t bucket = 1; bucket <= job->bucket_count; bucket++)
+        starts[bucket] += starts[bucket - 1];
+    for (uint32_t i = (uint32_t)end; i-- > begin;) {
+        job->entries[--starts[first[i] & mask]] = (weld_entry){first[i], i};
+        first[i] = i;
+    }
 }
 
-/* Returns the lowest index so far that has this position. */
-static uint32_t insert(welder *job, uint32_t index, uint32_t slot)
+/* A slot holds one more than the number of an entry, or 0 where it is free. */
+static void insert(const welder *job, uint32_t number, uint32_t *slots, size_t slot_count)
 {
-    const float *position = job->positions + 3 * (size_t)index;
-    for (;;) {
-        uint32_t held = atomic_load_explicit(&job->slots[slot], memory_order_relaxed);
-        if (held != 0 && !same_bits(position, job->positions + 3 * (size_t)(held - 1))) {
-            slot = slot + 1 < job->slot_count ? slot + 1 : 0;
-        } else if (held != 0 && held - 1 <= index) {
-            return held - 1;
-        } else if (!job->is_shared) { /* A locked exchange would take a third of the time. */
-            atomic_store_explicit(&job->slots[slot], index + 1, memory_order_relaxed);
-            return index;
-        } else if (atomic_compare_exchange_weak(&job->slots[slot], &held, index + 1)) {
-            if (held != 0)
-                job->was_overtaken = true;
-            return index;
+    const weld_entry entry = job->entries[number];
+    size_t slot = (uint64_t)entry.hash * slot_count >> 32;
+    for (; slots[slot] != 0; slot = slot + 1 < slot_count ? slot + 1 : 0) {
+        const weld_entry held = job->entries[slots[slot] - 1];
+        if (held.hash == entry.hash && position_equals(job->positions + 3 * (size_t)held.index,
+                                                       job->positions + 3 * (size_t)entry.index)) {
+            job->first[entry.index] = held.index;
+            return;
         }
     }
+    slots[slot] = number + 1;
 }
 
-static void insert_range(void *context, size_t begin, size_t end)
+static void weld_bucket(void *context, size_t bucket, uint32_t thread)
 {
+    (void)thread;
     welder *job = context;
-    uint32_t *first = job->first;
-    for (size_t i = begin; i < end; i++)
-        first[i] = home_slot(job->positions + 3 * i, job->slot_count);
-    for (size_t i = begin; i < end; i++) {
-        if (i + LOOK_AHEAD < end)
-            __builtin_prefetch(&job->slots[first[i + LOOK_AHEAD]]);
-        first[i] = insert(job, (uint32_t)i, first[i]);
+    size_t count = 0;
+    for (size_t block = 0; block < job->block_count; block++) {
+        const uint32_t *start = starts_of(job, block) + bucket;
+        __builtin_prefetch(job->entries + start[0]);
+        count += start[1] - start[0];
     }
+    /* A very full bucket is so because many positions are the same. */
+    const size_t slot_count = count < BLOCK       ? SLOTS_PER_ENTRY * count + 1
+                              : count < INT32_MAX ? 2 * count
+                                                  : UINT32_MAX;
+    uint32_t *slots = memory_allocate_zeroed(slot_count, sizeof *slots);
+    if (!slots) {
+        job->out_of_memory = true;
+        return;
+    }
+    for (size_t block = 0; block < job->block_count; block++) {
+        const uint32_t *start = starts_of(job, block) + bucket;
+        for (uint32_t number = start[0], end = start[1]; number < end; number++)
+            insert(job, number, slots, slot_count);
+    }
+    free(slots);
 }
 
 bool weld_positions(const float *positions, uint32_t count, thread_pool *pool, uint32_t *first)
 {
-    welder job = {.positions = positions, .is_shared = pool_threads(pool) > 1};
+    welder job = {.positions = positions,
+                  .block_count = ((size_t)count + BLOCK - 1) / BLOCK,
+                  .bucket_count = 1};
     job.first = first;
-    job.slot_count = count < UINT32_MAX / 3 ? 3 * count + 1 : UINT32_MAX;
-    job.slots = memory_allocate_zeroed(job.slot_count, sizeof *job.slots);
-    if (!job.slots)
-        return false;
-    pool_run_ranges(pool, count, BLOCK, insert_range, &job);
-    if (job.was_overtaken) /* The table is final now, so a second round only reads it. */
-        pool_run_ranges(pool, count, BLOCK, insert_range, &job);
-    free(job.slots);
-    return true;
+    while (job.bucket_count < MOST_BUCKETS && job.bucket_count * BUCKET_ENTRIES < count)
+        job.bucket_count *= 2;
+    job.entries = memory_allocate_on(pool, count, sizeof *job.entries);
+    job.starts = memory_allocate(job.block_count * (job.bucket_count + 1), sizeof *job.starts);
+    const bool allocated = job.entries && job.starts;
+    if (allocated) {
+        pool_run_ranges(pool, count, BLOCK, sort_block, &job);
+        pool_run(job.block_count > 1 ? pool : NULL, job.bucket_count, weld_bucket, &job);
+    }
+    free(job.entries);
+    free(job.starts);
+    return allocated && !job.out_of_memory;
 }

@@ -5,6 +5,25 @@
 #include "base/pool.h"
 
 #include <stdbool.h>
+#include <string.h>
+
+enum { POSITION_BYTES = 3 * sizeof(float) };
+
+static inline bool position_equals(const void *a, const void *b)
+{
+    return memcmp(a, b, POSITION_BYTES) == 0;
+}
+
+static inline uint32_t position_hash(const void *floats)
+{
+    uint64_t xy;
+    uint32_t z;
+    memcpy(&xy, floats, sizeof xy);
+    memcpy(&z, (const char *)floats + sizeof xy, sizeof z);
+    /* Round coordinates differ only in their top bits, which a product alone would not spread. */
+    const uint64_t hash = (xy ^ xy >> 29) * UINT64_C(0x9e3779b97f4a7c15) + z;
+    return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
+}
 
 /* Sets first[i] to the lowest index whose three floats have the same bits as position i's.
  * `pool` may be NULL. False if memory is out. */

@@ -59,7 +59,7 @@ static void reading_starts_where_the_descriptor_is(void **state)
     const int descriptor = open("file", O_RDONLY);
     assert_int_equal(lseek(descriptor, 5, SEEK_SET), 5);
     blob contents;
-    assert_true(file_read_descriptor(descriptor, "file", 4, &contents, NULL));
+    assert_true(file_read_descriptor(descriptor, "file", 4, NULL, &contents, NULL));
     expect_blob(contents, "this", 4);
     close(descriptor);
 }

@@ -114,7 +114,7 @@ static bool add_middles(const painter *job, vertex_arrays *vertices)
 {
     uint32_t *placeholders = memory_allocate_zeroed(job->middles.count, sizeof *placeholders);
     const bool done =
-        placeholders && vertices_append_copies(vertices, placeholders, job->middles.count);
+        placeholders && vertices_append_copies(vertices, placeholders, job->middles.count, NULL);
     free(placeholders);
     for (vertex_attribute kind = 0; done && kind < VERTEX_ATTRIBUTE_COUNT; kind++) {
         for (size_t i = 0; vertices->values[kind] && i < job->middles.count; i++) {

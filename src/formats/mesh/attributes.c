@@ -100,7 +100,8 @@ bool raw_mesh_attach(const reader *source, raw_mesh *mesh, chiral_topology topol
         done = corners[i] == NO_INDEX || attach_corner(&job, &corners[i], wanted);
     }
     const size_t first_copy = mesh->vertices.count;
-    done = done && vertices_append_copies(&mesh->vertices, job.sources.items, job.sources.count);
+    done = done && vertices_append_copies(&mesh->vertices, job.sources.items, job.sources.count,
+                                          source->pool);
     for (size_t i = 0; done && i < job.variants.count; i++)
         memcpy(vertex_value(&mesh->vertices, attribute, first_copy + i),
                job.variants.items[i].value, job.width * sizeof(float));

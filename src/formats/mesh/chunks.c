@@ -3,18 +3,39 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ORIGIN_SAMPLES = 64, FIRST_CAPACITY = 1 << 10, WARNING_KINDS = 16 };
+enum {
+    ORIGIN_SAMPLES = 64,
+    FIRST_CAPACITY = 1 << 10,
+    LARGE_BLOCK = (4 << 20) - MEMORY_SLACK,
+    WARNING_KINDS = 16
+};
 
+/* Only the chunk in hand moves to the new block. */
 bool chunk_grow(chunk_writer *out, mesh_stream stream, size_t more)
 {
     struct stream_store *store = &out->streams[stream];
-    /* Quadrupling copies a third as much as doubling, and untouched pages cost nothing. */
-    const size_t needed = store->count + more;
-    store->items = memory_grow(store->items, store->count, &store->capacity,
-                               needed < FIRST_CAPACITY ? FIRST_CAPACITY : 4 * needed,
-                               stream_item_size(stream));
-    out->out_of_memory |= store->capacity < needed;
-    return store->capacity >= needed;
+    const size_t size = stream_item_size(stream), present = chunk_count(out, stream);
+    size_t capacity = store->capacity == 0 ? FIRST_CAPACITY : 16 * store->capacity;
+    capacity = capacity < LARGE_BLOCK / size ? capacity : LARGE_BLOCK / size;
+    capacity = capacity > 2 * (present + more) ? capacity : 2 * (present + more);
+    uint8_t *block = memory_allocate(capacity, size);
+    if (!block || !arena_adopt(&store->blocks, block)) {
+        out->out_of_memory = true;
+        return false;
+    }
+    if (present > 0)
+        memcpy(block, store->items + store->first * size, present * size);
+    *store = (struct stream_store){block, present, capacity, 0, store->blocks};
+    return true;
+}
+
+static void release_stream(const chunk_set *set, mesh_stream stream)
+{
+    for (uint32_t thread = 0; set->writers && thread < pool_threads(set->source->pool); thread++) {
+        struct stream_store *store = &set->writers[thread].streams[stream];
+        arena_release(&store->blocks);
+        *store = (struct stream_store){0};
+    }
 }
 
 __attribute__((format(printf, 4, 0))) static bool
@@ -87,17 +108,15 @@ static void parse_chunk(void *context, size_t index, uint32_t thread)
     chunk_writer *out = &job->set->writers[thread];
     chunk->thread = thread;
     for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
-        chunk->first[stream] = out->streams[stream].first = out->streams[stream].count;
+        out->streams[stream].first = out->streams[stream].count;
     job->parser(job->context, chunk, out);
-    for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
+    for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++) {
+        const struct stream_store *store = &out->streams[stream];
         chunk->count[stream] = chunk_count(out, stream);
-}
-
-/* For a chunk that has some. */
-static const void *items_of(const chunk_set *set, const file_chunk *chunk, mesh_stream stream)
-{
-    return set->writers[chunk->thread].streams[stream].items +
-           chunk->first[stream] * stream_item_size(stream);
+        chunk->items[stream] = chunk->count[stream] > 0
+                                   ? store->items + store->first * stream_item_size(stream)
+                                   : NULL;
+    }
 }
 
 /* An error is the last thing that a chunk notes. */
@@ -106,7 +125,7 @@ static const chunk_note *first_error(const chunk_set *set)
     for (size_t i = 0; i < set->chunks.count; i++) {
         const file_chunk *chunk = &set->chunks.items[i];
         const size_t count = chunk->count[STREAM_NOTES];
-        const chunk_note *notes = count > 0 ? items_of(set, chunk, STREAM_NOTES) : NULL;
+        const chunk_note *notes = chunk->items[STREAM_NOTES];
         if (notes && notes[count - 1].is_error)
             return &notes[count - 1];
     }
@@ -118,9 +137,8 @@ bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context)
     const uint32_t threads = pool_threads(set->source->pool);
     if (!set->writers && !(set->writers = memory_allocate_zeroed(threads, sizeof(chunk_writer))))
         return reader_fail_memory(set->source);
-    for (uint32_t thread = 0; thread < threads; thread++)
-        for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
-            set->writers[thread].streams[stream].count = 0;
+    for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
+        release_stream(set, stream);
     pool_run(set->source->pool, set->chunks.count, parse_chunk, &(parse_job){set, parser, context});
     for (uint32_t thread = 0; thread < threads; thread++)
         if (set->writers[thread].out_of_memory)
@@ -153,7 +171,7 @@ static bool report_warnings(const chunk_set *set)
     for (size_t i = 0; i < set->chunks.count; i++) {
         const file_chunk *chunk = &set->chunks.items[i];
         for (size_t k = 0; k < chunk->count[STREAM_NOTES] && kinds < WARNING_KINDS; k++) {
-            const chunk_note *note = (const chunk_note *)items_of(set, chunk, STREAM_NOTES) + k;
+            const chunk_note *note = (const chunk_note *)chunk->items[STREAM_NOTES] + k;
             size_t kind = 0;
             while (kind < kinds && reported[kind] != note->format)
                 kind++;
@@ -208,7 +226,7 @@ static void join_chunk(void *context, size_t index, uint32_t thread)
     const size_t size = stream_item_size(job->stream), count = chunk->count[job->stream];
     uint8_t *destination = (uint8_t *)job->joined + chunk->before[job->leader] * size;
     if (count > 0)
-        memcpy(destination, items_of(job->set, chunk, job->stream), count * size);
+        memcpy(destination, chunk->items[job->stream], count * size);
     memset(destination + count * size, 0xff, (chunk->count[job->leader] - count) * size);
     rebase(job, chunk, destination);
 }
@@ -218,11 +236,12 @@ bool chunks_join(const chunk_set *set, mesh_stream stream, mesh_stream leader, v
     *items = NULL;
     if (set->totals[stream] == 0)
         return true;
-    *items = memory_allocate(set->totals[leader], stream_item_size(stream));
+    *items = memory_allocate_on(set->source->pool, set->totals[leader], stream_item_size(stream));
     if (!*items)
         return reader_fail_memory(set->source);
     pool_run(set->source->pool, set->chunks.count, join_chunk,
              &(join_job){.set = set, .stream = stream, .leader = leader, .joined = *items});
+    release_stream(set, stream);
     return true;
 }
 
@@ -243,7 +262,7 @@ static vec3 choose_origin(const chunk_set *set)
     for (size_t i = 0; i < total; i += total / ORIGIN_SAMPLES + 1) {
         while (i >= chunk->before[STREAM_POSITIONS] + chunk->count[STREAM_POSITIONS])
             chunk++;
-        const vec3 *positions = items_of(set, chunk, STREAM_POSITIONS);
+        const vec3 *positions = chunk->items[STREAM_POSITIONS];
         const vec3 sample = positions[i - chunk->before[STREAM_POSITIONS]];
         samples[0][count] = sample.x;
         samples[1][count] = sample.y;
@@ -266,7 +285,7 @@ static void narrow_chunk(void *context, size_t index, uint32_t thread)
     const join_job *job = context;
     const file_chunk *chunk = &job->set->chunks.items[index];
     const size_t count = chunk->count[STREAM_POSITIONS];
-    const vec3 *positions = count > 0 ? items_of(job->set, chunk, STREAM_POSITIONS) : NULL;
+    const vec3 *positions = chunk->items[STREAM_POSITIONS];
     float *narrow = (float *)job->joined + 3 * chunk->before[STREAM_POSITIONS];
     for (size_t i = 0; i < count; i++) {
         const vec3 local = vec3_sub(positions[i], job->origin);
@@ -281,13 +300,21 @@ static bool join_positions(const chunk_set *set, raw_mesh *mesh)
 {
     mesh->origin = choose_origin(set);
     mesh->vertices.count = (uint32_t)set->totals[STREAM_POSITIONS];
-    float *positions = memory_allocate(mesh->vertices.count, 3 * sizeof *positions);
+    float *positions =
+        memory_allocate_on(set->source->pool, mesh->vertices.count, 3 * sizeof *positions);
     mesh->vertices.values[VERTEX_POSITION] = positions;
     if (!positions)
         return reader_fail_memory(set->source);
     pool_run(set->source->pool, set->chunks.count, narrow_chunk,
              &(join_job){.set = set, .joined = positions, .origin = mesh->origin});
+    release_stream(set, STREAM_POSITIONS);
     return true;
+}
+
+bool chunks_check_total(const chunk_set *set, size_t total)
+{
+    return total <= INT32_MAX ||
+           reader_fail(set->source, "the mesh has more than %d vertices or corners", INT32_MAX);
 }
 
 bool chunks_finish(const chunk_set *set, raw_mesh *mesh)
@@ -295,9 +322,8 @@ bool chunks_finish(const chunk_set *set, raw_mesh *mesh)
     if (set->has_error)
         return report(set, first_error(set));
     for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
-        if (set->totals[stream] > INT32_MAX)
-            return reader_fail(set->source, "the mesh has more than %d vertices or corners",
-                               INT32_MAX);
+        if (!chunks_check_total(set, set->totals[stream]))
+            return false;
     mesh->counts = elements_in(set->totals);
     const uint32_t *counts = mesh->counts.of;
     if (!reader_check_room(set->source, 1,
@@ -321,9 +347,8 @@ bool chunks_finish(const chunk_set *set, raw_mesh *mesh)
 
 void chunks_release(chunk_set *set)
 {
-    for (uint32_t thread = 0; set->writers && thread < pool_threads(set->source->pool); thread++)
-        for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
-            free(set->writers[thread].streams[stream].items);
+    for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
+        release_stream(set, stream);
     free(set->writers);
     free(set->chunks.items);
 }

@@ -70,9 +70,10 @@ static inline size_t stream_item_size(mesh_stream stream)
  * touch than many small ones. */
 typedef struct chunk_writer {
     _Alignas(MEMORY_SLACK) struct stream_store {
-        uint8_t *items;
+        uint8_t *items; /* The latest block. */
         size_t count, capacity;
         size_t first; /* Of the chunk in hand. */
+        arena blocks;
     } streams[STREAM_COUNT];
     bool out_of_memory;
 } chunk_writer;
@@ -80,8 +81,9 @@ typedef struct chunk_writer {
 typedef struct file_chunk {
     const char *begin, *end;
     uint32_t thread;
-    size_t first[STREAM_COUNT], count[STREAM_COUNT]; /* In that thread's streams. */
-    size_t before[STREAM_COUNT];                     /* Items in all earlier chunks. */
+    const void *items[STREAM_COUNT]; /* In that thread's streams. */
+    size_t count[STREAM_COUNT];
+    size_t before[STREAM_COUNT]; /* Items in all earlier chunks. */
 } file_chunk;
 
 /* Starts as all zeros but for the first three. */
@@ -108,11 +110,15 @@ bool chunks_cut_text(chunk_set *set, const char *(*next_cut)(const char *at, con
  * previous run found. */
 bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context);
 
+/* Fails if a mesh cannot have this many vertices or corners. */
+bool chunks_check_total(const chunk_set *set, size_t total);
+
 /* Fails with the first error, or gives the warnings and moves positions and elements to `mesh`. */
 bool chunks_finish(const chunk_set *set, raw_mesh *mesh);
 
 /* A block with the stream's items, or NULL if there are none. It has one for each of `leader`'s
- * items; those that a chunk did not write have all their bits set, which is NO_INDEX or NaN. */
+ * items; those that a chunk did not write have all their bits set, which is NO_INDEX or NaN.
+ * The stream is used up. */
 bool chunks_join(const chunk_set *set, mesh_stream stream, mesh_stream leader, void **items);
 void chunks_release(chunk_set *set);
 
@@ -149,6 +155,15 @@ static inline bool chunk_push(chunk_writer *out, mesh_stream stream, const void 
 {
     void *room = chunk_extend(out, stream, 1);
     return room && memcpy(room, item, stream_item_size(stream));
+}
+
+/* One by one: a wider copy would wait for the stores that have just written them. */
+static inline bool chunk_push_position(chunk_writer *out, const double xyz[3])
+{
+    vec3 *room = chunk_extend(out, STREAM_POSITIONS, 1);
+    if (room)
+        *room = (vec3){xyz[0], xyz[1], xyz[2]};
+    return room != NULL;
 }
 
 /* Adds items with all their bits set until the chunk has `count`. */

@@ -27,15 +27,18 @@ typedef struct word_search {
 static void search_words(void *context, size_t begin, size_t end)
 {
     word_search *search = context;
-    const uint32_t bits = search->bits;
-    for (size_t i = begin; i < end; i++) {
-        uint32_t word;
-        memcpy(&word, (const uint8_t *)search->words + i * sizeof word, sizeof word);
-        if ((word & bits) == bits) {
-            search->found = true;
-            return;
-        }
+    typedef uint32_t lanes __attribute__((vector_size(16), aligned(4), may_alias));
+    const uint32_t *words = search->words, bits = search->bits;
+    lanes found = {0};
+    size_t i = begin;
+    for (; i + 4 <= end; i += 4)
+        found |= (lanes)((*(const lanes *)(words + i) & bits) == bits);
+    for (uint32_t word; i < end; i++) {
+        memcpy(&word, words + i, sizeof word);
+        found[0] |= (word & bits) == bits;
     }
+    if (found[0] | found[1] | found[2] | found[3])
+        search->found = true;
 }
 
 static bool any_has_bits(thread_pool *pool, const void *words, size_t count, uint32_t bits)

@@ -76,7 +76,7 @@ static bool read_vertex(obj_cursor *cursor)
             !chunk_push(out, STREAM_COLORS, color))
             return false;
     }
-    return count >= 3 && chunk_push(out, STREAM_POSITIONS, numbers);
+    return count >= 3 && chunk_push_position(out, numbers);
 }
 
 static bool read_normal(obj_cursor *cursor)

@@ -56,15 +56,25 @@ static inline bool to_index(const ply_cursor *cursor, double value, uint32_t *in
     return true;
 }
 
+static inline bool read_index(ply_cursor *cursor, ply_type type, uint32_t *index)
+{
+    double value;
+    return read_value(cursor, type, &value) && to_index(cursor, value, index);
+}
+
 static inline bool read_face(ply_cursor *cursor, ply_type type, size_t length)
 {
-    for (size_t corner = 0; corner < length; corner++) {
-        double value;
-        uint32_t index;
-        if (!read_value(cursor, type, &value) || !to_index(cursor, value, &index) ||
-            !chunk_push_corner(cursor->out, STREAM_TRIANGLES, corner, &index))
+    size_t corner = 0;
+    if (length >= 3) {
+        uint32_t *triangle = chunk_extend(cursor->out, STREAM_TRIANGLES, corner = 3);
+        if (!triangle || !read_index(cursor, type, &triangle[0]) ||
+            !read_index(cursor, type, &triangle[1]) || !read_index(cursor, type, &triangle[2]))
             return false;
     }
+    for (uint32_t index; corner < length; corner++)
+        if (!read_index(cursor, type, &index) ||
+            !chunk_push_corner(cursor->out, STREAM_TRIANGLES, corner, &index))
+            return false;
     cursor->corner_count = length;
     return length == 3 || chunk_end_odd_face(cursor->out, cursor->record, length);
 }
@@ -151,7 +161,7 @@ static inline bool end_vertex(const ply_cursor *cursor)
 {
     const double *values = cursor->values;
     chunk_writer *out = cursor->out;
-    return chunk_push(out, STREAM_POSITIONS, &values[PLY_X]) &&
+    return chunk_push_position(out, &values[PLY_X]) &&
            (!ply_has(cursor->element, PLY_NX, PLY_NZ) ||
             chunk_push(
                 out, STREAM_NORMALS,

@@ -45,7 +45,7 @@ static bool read_vertex(stl_cursor *cursor, size_t corner)
         cursor->at = text_skip_space(end);
     }
     const uint32_t index = (uint32_t)chunk_count(cursor->out, STREAM_POSITIONS);
-    return chunk_push(cursor->out, STREAM_POSITIONS, &(vec3){xyz[0], xyz[1], xyz[2]}) &&
+    return chunk_push_position(cursor->out, xyz) &&
            chunk_push_corner(cursor->out, STREAM_TRIANGLES, corner, &index);
 }
 

@@ -6,6 +6,9 @@
 
 bool stl_recognise(const reader *source);
 
+/* Whether the file is binary, with nothing missing or added. It need not then be read whole. */
+bool stl_has_exact_size(const reader *source);
+
 /* Cuts the text into chunks and parses them. */
 bool stl_parse_ascii(chunk_set *set);
 
