@@ -64,6 +64,29 @@ static void reading_starts_where_the_descriptor_is(void **state)
     close(descriptor);
 }
 
+static void threads_read_a_large_file_in_pieces(void **state)
+{
+    (void)state;
+    enum { WORDS = 1300000 };
+    uint32_t *words = malloc(WORDS * sizeof *words), last[2];
+    assert_non_null(words);
+    for (uint32_t i = 0; i < WORDS; i++)
+        words[i] = i;
+    assert_true(chiral_file_save("file", words, WORDS * sizeof *words, NULL));
+    const int descriptor = file_open("file", NULL);
+    assert_int_equal(lseek(descriptor, sizeof *words, SEEK_SET), sizeof *words);
+    thread_pool *pool = pool_create(3);
+    blob contents;
+    assert_true(file_read_descriptor(descriptor, "file", UINT32_MAX, pool, &contents, NULL));
+    expect_blob(contents, (const char *)(words + 1), (WORDS - 1) * sizeof *words);
+    assert_true(file_read_at(descriptor, (WORDS - 2) * sizeof *words, last, sizeof last));
+    assert_int_equal(last[1], WORDS - 1);
+    assert_false(file_read_at(descriptor, (WORDS - 1) * sizeof *words, last, sizeof last));
+    pool_destroy(pool);
+    close(descriptor);
+    free(words);
+}
+
 static void reading_errors_name_the_file_and_the_cause(void **state)
 {
     (void)state;
@@ -185,6 +208,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(pieces_are_joined_and_read_back_padded),
         scratch_test(reading_starts_where_the_descriptor_is),
+        scratch_test(threads_read_a_large_file_in_pieces),
         scratch_test(reading_errors_name_the_file_and_the_cause),
         scratch_test(a_fifo_is_streamed_through_and_limited),
         scratch_test(a_closed_pipe_is_an_error_and_no_signal),

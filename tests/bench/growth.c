@@ -1,4 +1,6 @@
-/* How time and memory grow with a file's triangles, nodes and materials, for every reader. */
+/* For every reader: how long a million triangles take to load, and how time and memory grow with a
+ * file's triangles, nodes and materials. */
+#include "base/memory.h"
 #include "bench/require.h"
 #include "support/archive.h"
 
@@ -7,10 +9,12 @@
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { SIDE = 256, RUNS = 3, FACTOR = 10 };
+enum { SIDE = 256, RUNS = 3, LOADS = 9, FACTOR = 10, MILLION = 1000000 };
 
 typedef enum dimension { TRIANGLES, NODES, MATERIALS } dimension;
 
@@ -76,6 +80,39 @@ static void write_with_library(const model_plan *plan, const char *path)
     chiral_scene_destroy(scene);
 }
 
+static void write_ascii_stl(const model_plan *plan, const char *path)
+{
+    const patch made = make_patch(plan, 0);
+    FILE *out = require_memory(fopen(path, "w"));
+    fputs("solid patch\n", out);
+    for (size_t i = 0; i < made.mesh.index_count; i++) {
+        const float *at = made.positions + 3 * (size_t)made.indices[i];
+        fprintf(out, "%s   vertex %e %e %e\n%s",
+                i % 3 == 0 ? " facet normal 0 0 1\n  outer loop\n" : "", at[0], at[1], at[2],
+                i % 3 == 2 ? "  endloop\n endfacet\n" : "");
+    }
+    fputs("endsolid patch\n", out);
+    require(fclose(out) == 0, path);
+    release_patch(&made);
+}
+
+static void write_text_ply(const model_plan *plan, const char *path)
+{
+    const patch made = make_patch(plan, 0);
+    FILE *out = require_memory(fopen(path, "w"));
+    fprintf(out,
+            "ply\nformat ascii 1.0\nelement vertex %u\nproperty float x\nproperty float y\n"
+            "property float z\nelement face %u\nproperty list uchar int vertex_indices\n"
+            "end_header\n",
+            made.mesh.vertex_count, made.mesh.index_count / 3);
+    for (size_t i = 0; i < 3 * (size_t)made.mesh.vertex_count; i += 3)
+        fprintf(out, "%f %f %f\n", made.positions[i], made.positions[i + 1], made.positions[i + 2]);
+    for (size_t i = 0; i < made.mesh.index_count; i += 3)
+        fprintf(out, "3 %u %u %u\n", made.indices[i], made.indices[i + 1], made.indices[i + 2]);
+    require(fclose(out) == 0, path);
+    release_patch(&made);
+}
+
 static void write_3mf_object(FILE *out, const model_plan *plan, uint32_t index)
 {
     const patch made = make_patch(plan, index);
@@ -134,8 +171,24 @@ static void load_and_draw(const model_plan *plan, const char *path)
     chiral_scene_destroy(scene);
 }
 
+static void load(const model_plan *plan, const char *path)
+{
+    (void)plan;
+    chiral_error error;
+    chiral_scene *scene = chiral_scene_load(path, NULL, &error);
+    require(scene, error.message);
+    chiral_scene_destroy(scene);
+}
+
+static double now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
 typedef struct cost {
-    double ms, megabytes;
+    double ms, cpu_ms, megabytes;
 } cost;
 
 typedef void step(const model_plan *plan, const char *path);
@@ -144,6 +197,7 @@ typedef void step(const model_plan *plan, const char *path);
 static cost run_apart(step *work, const model_plan *plan, const char *path)
 {
     fflush(stdout);
+    const double start = now_ms();
     const pid_t child = fork();
     if (child == 0) {
         work(plan, path);
@@ -152,47 +206,92 @@ static cost run_apart(step *work, const model_plan *plan, const char *path)
     int status;
     struct rusage used;
     require(child > 0 && wait4(child, &status, 0, &used) == child && status == 0, path);
-    return (cost){1e3 * (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+    return (cost){now_ms() - start,
+                  1e3 * (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
                       1e-3 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec),
                   (double)used.ru_maxrss / 1024};
 }
 
-static cost measure_file(const char *path, dimension grown, uint32_t count)
+typedef struct format {
+    const char *name, *path;
+    step *write;
+    dimension last; /* That it can hold. */
+} format;
+
+static const format FORMATS[] = {
+    {"Binary STL", "a.stl", write_with_library, TRIANGLES},
+    {"ASCII STL", "a.stl", write_ascii_stl, TRIANGLES},
+    {"Binary PLY", "a.ply", write_with_library, TRIANGLES},
+    {"Text PLY", "a.ply", write_text_ply, TRIANGLES},
+    {"OBJ", "a.obj", write_with_library, MATERIALS},
+    {"GLB", "a.glb", write_with_library, MATERIALS},
+    {"3MF", "a.3mf", write_3mf, MATERIALS},
+    {"Scene file", "a.json", write_with_library, MATERIALS},
+};
+
+static void write_file(const format *kind, dimension grown, uint32_t count)
 {
     const model_plan plan = {grown == TRIANGLES ? 1 : count, grown == TRIANGLES ? count : 2,
                              grown == MATERIALS};
-    run_apart(strstr(path, ".3mf") ? write_3mf : write_with_library, &plan, path);
-    cost least = {INFINITY, INFINITY};
-    for (int i = 0; i < RUNS; i++) {
-        const cost run = run_apart(load_and_draw, &plan, path);
-        least = (cost){fmin(least.ms, run.ms), fmin(least.megabytes, run.megabytes)};
+    run_apart(kind->write, &plan, kind->path);
+}
+
+static cost least_cost(step *work, const char *path, int runs)
+{
+    cost least = {INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < runs; i++) {
+        const cost run = run_apart(work, NULL, path);
+        least = (cost){fmin(least.ms, run.ms), fmin(least.cpu_ms, run.cpu_ms),
+                       fmin(least.megabytes, run.megabytes)};
     }
-    remove(path);
     return least;
 }
 
-int main(void)
+static void print_loading(const format *kind)
+{
+    struct stat status;
+    write_file(kind, TRIANGLES, MILLION);
+    require(stat(kind->path, &status) == 0, kind->path);
+    const double megabytes = 1e-6 * (double)status.st_size;
+    const cost least = least_cost(load, kind->path, LOADS);
+    printf("| %s | %.0f | %.0f | %.0f | %.0f |\n", kind->name, megabytes, least.ms,
+           1e3 * megabytes / least.ms, least.megabytes);
+    remove(kind->path);
+}
+
+static void print_growth(const format *kind, dimension grown)
 {
     static const char *const dimensions[] = {"triangles", "nodes", "materials"};
     static const uint32_t counts[] = {100000, 5000, 5000};
-    static const struct {
-        const char *name, *path;
-        dimension last;
-    } formats[] = {{"STL", "a.stl", TRIANGLES}, {"PLY", "a.ply", TRIANGLES},
-                   {"OBJ", "a.obj", MATERIALS}, {"GLB", "a.glb", MATERIALS},
-                   {"3MF", "a.3mf", MATERIALS}, {"Scene file", "a.json", MATERIALS}};
+    write_file(kind, grown, counts[grown]);
+    const cost small = least_cost(load_and_draw, kind->path, RUNS);
+    write_file(kind, grown, FACTOR * counts[grown]);
+    const cost large = least_cost(load_and_draw, kind->path, RUNS);
+    printf("| %s | %u %s | %.0f to %.0f | %.1f | %.0f to %.0f | %.1f |\n", kind->name,
+           counts[grown], dimensions[grown], small.cpu_ms, large.cpu_ms,
+           large.cpu_ms / small.cpu_ms, small.megabytes, large.megabytes,
+           large.megabytes / small.megabytes);
+    remove(kind->path);
+}
+
+/* With "loading" or "growth", it prints only that table. */
+int main(int argc, char **argv)
+{
+    const bool times_loading = argc == 1 || strcmp(argv[1], "loading") == 0;
+    const bool times_growth = argc == 1 || strcmp(argv[1], "growth") == 0;
+    require(argc <= 2 && (times_loading || times_growth), "usage: chiral_growth [loading|growth]");
     char folder[] = "/tmp/chiral-growth-XXXXXX";
     require(mkdtemp(folder) && chdir(folder) == 0, "cannot make a folder in /tmp");
-    puts("| Format | Grows from | CPU ms | Ratio | Peak MB | Ratio |\n|---|---|---|---|---|---|");
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        for (dimension grown = TRIANGLES; grown <= formats[i].last; grown++) {
-            const cost small = measure_file(formats[i].path, grown, counts[grown]);
-            const cost large = measure_file(formats[i].path, grown, FACTOR * counts[grown]);
-            printf("| %s | %u %s | %.0f to %.0f | %.1f | %.0f to %.0f | %.1f |\n", formats[i].name,
-                   counts[grown], dimensions[grown], small.ms, large.ms, large.ms / small.ms,
-                   small.megabytes, large.megabytes, large.megabytes / small.megabytes);
-        }
-    }
+    if (times_loading)
+        puts("| Format | File MB | ms | MB/s | Peak MB |\n|---|---|---|---|---|");
+    for (size_t i = 0; times_loading && i < COUNT_OF(FORMATS); i++)
+        print_loading(&FORMATS[i]);
+    if (times_growth)
+        puts("\n| Format | Grows from | CPU ms | Ratio | Peak MB | Ratio |\n"
+             "|---|---|---|---|---|---|");
+    for (size_t i = 0; times_growth && i < COUNT_OF(FORMATS); i++)
+        for (dimension grown = TRIANGLES; grown <= FORMATS[i].last; grown++)
+            print_growth(&FORMATS[i], grown);
     remove("a.mtl");
     return rmdir(folder) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -19,7 +19,8 @@ typedef struct attacher {
     vertex_arrays *vertices;
     vertex_attribute attribute;
     size_t width;
-    uint32_t *latest; /* Each vertex's last variant; NO_INDEX for none, UNCLAIMED if valueless. */
+    uint32_t *latest;  /* Each vertex's last variant; NO_INDEX for none, UNCLAIMED if valueless. */
+    uint32_t *matched; /* For each vertex, an index that is known to give its own value. */
     ARRAY(vertex_variant) variants;
     ARRAY(uint32_t) sources;
 } attacher;
@@ -32,29 +33,29 @@ static bool same_values(const float *a, const float *b, size_t width)
     return true;
 }
 
-static bool attach_corner(attacher *job, uint32_t *corner, vertex_variant wanted)
+static bool attach_corner(attacher *job, uint32_t *corner, vertex_variant *wanted)
 {
     float *own = vertex_value(job->vertices, job->attribute, *corner);
     uint32_t *latest = &job->latest[*corner];
     if (*latest == UNCLAIMED) {
         *latest = NO_INDEX;
         for (size_t i = 0; i < job->width; i++)
-            own[i] = wanted.value[i];
+            own[i] = wanted->value[i];
     }
-    if (same_values(own, wanted.value, job->width))
+    if (same_values(own, wanted->value, job->width))
         return true;
 
     uint32_t variant = *latest;
     for (int i = 0; i < VARIANTS_SEARCHED && variant < job->variants.count; i++) {
-        if (same_values(job->variants.items[variant].value, wanted.value, job->width)) {
+        if (same_values(job->variants.items[variant].value, wanted->value, job->width)) {
             *corner = job->vertices->count + variant;
             return true;
         }
         variant = job->variants.items[variant].earlier;
     }
-    wanted.earlier = *latest;
+    wanted->earlier = *latest;
     *latest = (uint32_t)job->variants.count;
-    if (!ARRAY_PUSH(job->variants, wanted) || !ARRAY_PUSH(job->sources, *corner))
+    if (!ARRAY_PUSH(job->variants, *wanted) || !ARRAY_PUSH(job->sources, *corner))
         return false;
     *corner = job->vertices->count + *latest;
     return true;
@@ -74,8 +75,10 @@ static bool begin_attaching(attacher *job)
     if (is_new)
         *values = memory_allocate(count, job->width * sizeof(float));
     job->latest = memory_allocate(count, sizeof *job->latest);
-    if (!*values || !job->latest)
+    job->matched = memory_allocate(count, sizeof *job->matched);
+    if (!*values || !job->latest || !job->matched)
         return false;
+    memset(job->matched, 0xff, count * sizeof *job->matched);
     for (size_t i = 0; i < count; i++)
         job->latest[i] = is_new ? UNCLAIMED : NO_INDEX;
     for (size_t i = 0; is_new && i < count * job->width; i++)
@@ -92,12 +95,17 @@ bool raw_mesh_attach(const reader *source, raw_mesh *mesh, chiral_topology topol
     bool done = begin_attaching(&job);
     for (size_t i = 0; done && i < (size_t)mesh->counts.of[topology] * topology; i++) {
         const size_t index = indices ? indices[i] : i;
+        const uint32_t vertex = corners[i];
+        if (vertex == NO_INDEX || (index != NO_INDEX && job.matched[vertex] == index))
+            continue;
         vertex_variant wanted = {0};
         for (size_t k = 0; k < job.width; k++) {
             const float value = index == NO_INDEX ? NAN : values[index * job.width + k];
             wanted.value[k] = isfinite(value) ? value : absent_value(attribute);
         }
-        done = corners[i] == NO_INDEX || attach_corner(&job, &corners[i], wanted);
+        done = attach_corner(&job, &corners[i], &wanted);
+        if (corners[i] == vertex)
+            job.matched[vertex] = (uint32_t)index;
     }
     const size_t first_copy = mesh->vertices.count;
     done = done && vertices_append_copies(&mesh->vertices, job.sources.items, job.sources.count,
@@ -106,6 +114,7 @@ bool raw_mesh_attach(const reader *source, raw_mesh *mesh, chiral_topology topol
         memcpy(vertex_value(&mesh->vertices, attribute, first_copy + i),
                job.variants.items[i].value, job.width * sizeof(float));
     free(job.latest);
+    free(job.matched);
     free(job.variants.items);
     free(job.sources.items);
     return done || reader_fail_memory(source);
