@@ -9,11 +9,11 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-libraries=(libdeflate-dev libdraco-dev libexpat1-dev libjansson-dev libjpeg-dev libmeshoptimizer-dev
-    libstb-dev libwebp-dev libzip-dev)
+libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev libjpeg-dev
+    libmeshoptimizer-dev libstb-dev libwebp-dev libzip-dev)
 build_packages=(build-essential cmake pkg-config libsdl2-dev "${libraries[@]}")
 test_packages=(flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libspng-dev
-    libxml2-utils python3-jsonschema shellcheck xdotool xvfb)
+    libxml2-utils parallel python3-jsonschema shellcheck xdotool xvfb)
 full_test_packages=(chromium clang g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Other versions lay code out differently and have other checks.

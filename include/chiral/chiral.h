@@ -18,11 +18,13 @@
 #include <chiral/match.h>
 #include <chiral/material.h>
 #include <chiral/math.h>
+#include <chiral/movie.h>
 #include <chiral/render.h>
 #include <chiral/scene.h>
 #include <chiral/shape.h>
 #include <chiral/space.h>
 #include <chiral/stack.h>
 #include <chiral/text.h>
+#include <chiral/views.h>
 
 #endif

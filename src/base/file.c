@@ -204,15 +204,25 @@ static int follow_links(const char *path, char target[PATH_MAX])
     return ELOOP;
 }
 
+/* It follows from the target, so that what a killed writer left can be found without a search. A
+ * name that leaves no room for more loses its middle. */
+static bool name_temporary(const char *target, int attempt, char temporary[PATH_MAX])
+{
+    enum { KEPT = 110 };
+    const int folder = folder_length(target);
+    const char *name = target + folder;
+    const size_t length = strlen(name), tail = length > 2 * KEPT ? length - KEPT : KEPT;
+    errno = ENAMETOOLONG;
+    return snprintf(temporary, PATH_MAX, "%.*s.%.*s%s.chiral-%d.tmp", folder, target, KEPT, name,
+                    length > tail ? name + tail : "", attempt) < PATH_MAX;
+}
+
 /* Unlike mkstemp, this lets the umask decide the permissions. Returns a descriptor or -1. */
 static int create_beside(const char *target, char temporary[PATH_MAX])
 {
     for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
-        if (snprintf(temporary, PATH_MAX, "%.*s.chiral-%ld-%d.tmp", folder_length(target), target,
-                     (long)gettid(), attempt) >= PATH_MAX) {
-            errno = ENAMETOOLONG;
+        if (!name_temporary(target, attempt, temporary))
             return -1;
-        }
         const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0 || errno != EEXIST)
             return descriptor;
@@ -273,4 +283,13 @@ bool file_replace(const char *path, const byte_span *pieces, size_t count, chira
 bool chiral_file_save(const char *path, const void *bytes, size_t size, chiral_error *error)
 {
     return file_replace(path, &(byte_span){bytes, size}, 1, error);
+}
+
+void chiral_file_tidy(const char *path)
+{
+    char target[PATH_MAX], temporary[PATH_MAX];
+    if (follow_links(path, target) != 0)
+        return;
+    for (int attempt = 0; name_temporary(target, attempt, temporary) && unlink(temporary) == 0;)
+        attempt++;
 }

@@ -29,3 +29,5 @@ set_source_files_properties(decode_bitmap.c encode_png.c TARGET_DIRECTORY chiral
 # The PNG filters and comparison loop over bytes, with no floating point for the vectoriser to fuse.
 set_property(SOURCE compare.c encode_png.c png_rows.c TARGET_DIRECTORY chiral_objects
     APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
+
+add_subdirectory(movie)

@@ -1,15 +1,8 @@
 /* Whether a mesh is closed, and which way it faces if it is. */
+#include "base/scramble.h"
 #include "match/figure.h"
 
 #include <chiral/match.h>
-
-/* The finaliser of SplitMix64. */
-static uint64_t scramble(uint64_t bits)
-{
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
 
 uint64_t edge_signature(uint64_t from, uint64_t to)
 {

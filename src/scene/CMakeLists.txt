@@ -25,5 +25,6 @@ target_sources(chiral_objects PRIVATE
     tangents.c
     vertices.c
     viewport.c
+    views.c
     weld.c
 )

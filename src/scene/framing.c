@@ -5,7 +5,7 @@
 #include "math/basis.h"
 #include "scene/extent.h"
 
-#include <chiral/camera.h>
+#include <chiral/views.h>
 
 static const chiral_spherical three_quarter_view = {66, -56, 1};
 
@@ -241,10 +241,8 @@ static bool fit(subject *model, double aspect, bool about_origin, chiral_lens *l
     return true;
 }
 
-static bool frame(subject *model, const chiral_framing *framing, chiral_camera *camera)
+static bool measure(subject *model, const chiral_framing *framing, extreme on_faces[6])
 {
-    const chiral_scene *scene = model->extent.scene;
-    extreme on_faces[6];
     chiral_bounds bounds;
     if (!extent_bounds(&model->extent, on_faces, &bounds, model->error))
         return false;
@@ -255,19 +253,13 @@ static bool frame(subject *model, const chiral_framing *framing, chiral_camera *
         chiral_transform_direction(&model->viewer_from_world, vec3_sub(bounds.max, bounds.min)));
     if (model->size == 0)
         model->size = math_max(1, 1e-3 * vec3_length(bounds.max));
+    return true;
+}
 
-    chiral_spherical direction;
-    if (framing->direction)
-        direction = *framing->direction;
-    else if (!choose_direction(model, on_faces, &direction))
-        return false;
-    choose_axes(model, direction, framing->up);
-
-    chiral_lens lens = framing->lens;
-    vec3 eye;
-    if (!fit(model, framing->aspect * lens.pixel_aspect, framing->direction || framing->target,
-             &lens, &eye))
-        return false;
+/* The camera with the subject's axes, and an eye that is given in the viewer's frame. */
+static bool place(const subject *model, vec3 eye, chiral_lens lens, chiral_camera *camera)
+{
+    const chiral_scene *scene = model->extent.scene;
     const chiral_transform *to_world = &model->world_from_viewer;
     eye = vec3_add(model->origin, chiral_transform_direction(to_world, eye));
     if (!vec3_is_finite(eye))
@@ -277,6 +269,44 @@ static bool frame(subject *model, const chiral_framing *framing, chiral_camera *
                               .forward = chiral_transform_direction(to_world, model->axes[2]),
                               .up = chiral_transform_direction(to_world, model->axes[1]),
                               .lens = lens};
+    return true;
+}
+
+static bool frame_one(subject *model, const chiral_framing *framing, const extreme on_faces[6],
+                      chiral_camera *camera)
+{
+    chiral_spherical direction;
+    if (framing->direction)
+        direction = *framing->direction;
+    else if (!choose_direction(model, on_faces, &direction))
+        return false;
+    choose_axes(model, direction, framing->up);
+
+    chiral_lens lens = framing->lens;
+    vec3 eye;
+    return fit(model, framing->aspect, framing->direction || framing->target, &lens, &eye) &&
+           place(model, eye, lens, camera);
+}
+
+static bool frame_set(subject *model, const chiral_framing *framing, const chiral_view_set *set,
+                      chiral_camera *cameras)
+{
+    chiral_lens widest = framing->lens;
+    double farthest = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        choose_axes(model, chiral_view_direction(set, i), framing->up);
+        chiral_lens lens = framing->lens;
+        vec3 eye;
+        if (!fit(model, framing->aspect, true, &lens, &eye))
+            return false;
+        farthest = math_max(farthest, vec3_length(eye));
+        widest = i == 0 || lens.height > widest.height ? lens : widest;
+    }
+    for (uint32_t i = 0; i < set->count; i++) {
+        choose_axes(model, chiral_view_direction(set, i), framing->up);
+        if (!place(model, vec3_scale(model->axes[2], -farthest), widest, &cameras[i]))
+            return false;
+    }
     return true;
 }
 
@@ -298,8 +328,9 @@ chiral_framing chiral_framing_default(void)
     return (chiral_framing){.aspect = 1, .lens = chiral_lens_default()};
 }
 
-bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framing,
-                         chiral_camera *camera, chiral_error *error)
+/* `set` is NULL for one camera. */
+static bool frame(const chiral_scene *scene, const chiral_framing *framing,
+                  const chiral_view_set *set, chiral_camera *cameras, chiral_error *error)
 {
     if (!check_framing(framing, error))
         return false;
@@ -316,11 +347,28 @@ bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framin
                      .error = error,
                      .world_from_viewer = chiral_basis_change(basis_viewer(), scene->basis),
                      .viewer_from_world = chiral_basis_change(scene->basis, basis_viewer())};
-    const bool ok = frame(&model, framing, camera);
+    extreme on_faces[6];
+    const bool ok = measure(&model, framing, on_faces) &&
+        (set ? frame_set(&model, framing, set, cameras) : frame_one(&model, framing, on_faces, cameras));
     extent_release(&model.extent);
     pool_destroy(pool);
     float_mode_leave(&callers);
     return ok;
+}
+
+bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framing,
+                         chiral_camera *camera, chiral_error *error)
+{
+    return frame(scene, framing, NULL, camera, error);
+}
+
+bool chiral_camera_frame_set(const chiral_scene *scene, const chiral_framing *framing,
+                             const chiral_view_set *set, chiral_camera *cameras,
+                             chiral_error *error)
+{
+    chiral_framing from_start = *framing;
+    from_start.direction = &set->start;
+    return frame(scene, &from_start, set, cameras, error);
 }
 
 bool chiral_camera_default(const chiral_scene *scene, chiral_moment moment, double aspect,
