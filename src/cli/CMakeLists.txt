@@ -28,7 +28,6 @@ add_executable(chiral_cli
     info_print.c
     main.c
     outputs.c
-    render.c
 )
 target_link_libraries(chiral_cli PRIVATE chiral_options)
 set_target_properties(chiral_cli PROPERTIES
@@ -36,4 +35,5 @@ set_target_properties(chiral_cli PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_subdirectory(match)
+add_subdirectory(render)
 add_subdirectory(test)

@@ -56,7 +56,11 @@ static bool plan_sequence(const request *asked, const chiral_scene *scene, chira
                           size_t *count, double *step, report *out)
 {
     if (first.animation == CHIRAL_NONE)
-        return fail_usage(out, "%s has no animation to make a sequence of", asked->input);
+        return fail_usage(
+            out, "%s has no animation to make a sequence of%s", asked->input,
+            asked->given[OPTION_VIEWS]
+                ? "; --views alone turns it, and --duration sets a GIF's or WebP's pace"
+                : "");
     const double length =
         chiral_animation_inspect(scene, first.animation).end_seconds - first.seconds;
     /* Key times are floats, so the end may fall just short of the frame that it is meant to be. */

@@ -11,8 +11,9 @@
 
 /* clang-format off */
 const option options[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {GROUP_OUTPUT, "--output", "-o", "FILE.png",
-        .help = "The picture; - is standard output.",
+    [OPTION_OUTPUT] = {GROUP_OUTPUT, "--output", "-o", "FILE.png|FOLDER/",
+        .help = "The picture; - is standard output. FILE.gif or FILE.webp holds every view and "
+                "frame. A name takes {name}, {view} and {frame}, or padded ones such as {view:03}.",
         FIELD(as_text, pass_paths[PASS_COLOR])},
     [OPTION_PASS] = {GROUP_OUTPUT, "--pass", .value = "NAME=FILE",
         .help = "An extra output, repeatable: " PASS_NAMES ". FILE.npy holds exact values, and "
@@ -35,6 +36,26 @@ const option options[OPTION_COUNT] = {
         .help = "List at most N nodes, and as many of each other kind; default 100, or 10000 "
                 "with --json.",
         FIELD(as_count, list), RANGE(0, INT32_MAX)},
+
+    [OPTION_VIEWS] = {GROUP_SETS, "--views", .value = "SET",
+        .help = "Many cameras from one load: turntable:N, sphere:N, hemisphere:N, random:N, sides, "
+                "or the file's cameras. --orbit sets where a turntable starts.",
+        FIELD(as_views, views), RANGE(1, MAX_FRAMES)},
+    [OPTION_SEED] = {GROUP_SETS, "--seed", .value = "N",
+        .help = "For random views; default 0.",
+        FIELD(as_large_count, seed), RANGE(0, LARGEST_COUNT)},
+    [OPTION_RADIUS] = {GROUP_SETS, "--radius", .value = "R",
+        .help = "Every view's distance from the target; default the least at which all show the "
+                "whole model.",
+        FIELD(as_number, radius), RANGE(1e-30, 1e30)},
+    [OPTION_DURATION] = {GROUP_SETS, "--duration", .value = "SECONDS",
+        .help = "One loop of a GIF or WebP; default an animation's own time, or 4 for a turntable.",
+        FIELD(as_number, duration), RANGE(0.01, 600)},
+    [OPTION_SHEET] = {GROUP_SETS, "--sheet", .value = "FILE.png",
+        .help = "A contact sheet of every view and frame, each --size large."},
+    [OPTION_COLUMNS] = {GROUP_SETS, "--columns", .value = "N",
+        .help = "Of the sheet; default about as many as its rows.",
+        FIELD(as_count, columns), RANGE(1, CHIRAL_MAX_PICTURE_SIDE)},
 
     [OPTION_GOLDEN] = {GROUP_GOLDEN, "--golden", .value = "DIR",
         .help = "The folder that holds the goldens."},

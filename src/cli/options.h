@@ -15,6 +15,13 @@ typedef enum option_id {
     OPTION_MEASURE,
     OPTION_LIST,
 
+    OPTION_VIEWS,
+    OPTION_SEED,
+    OPTION_RADIUS,
+    OPTION_DURATION,
+    OPTION_SHEET,
+    OPTION_COLUMNS,
+
     OPTION_GOLDEN,
     OPTION_UPDATE,
     OPTION_PRUNE,
@@ -95,6 +102,7 @@ typedef enum option_group {
     GROUP_INPUT = 1 << 6,
     GROUP_LIMITS = 1 << 7,
     GROUP_GENERAL = 1 << 8,
+    GROUP_SETS = 1 << 12,
     GROUP_WINDOW = 1 << 15,
     GROUP_CONVERT = 1 << 16,
     GROUP_MATCH = 1 << 19,
@@ -108,6 +116,11 @@ typedef enum option_group {
 
 enum { MAX_FRAMES = 1000000 };
 
+typedef struct view_choice {
+    bool takes_cameras; /* The file's own, instead of the set. */
+    chiral_view_set set;
+} view_choice;
+
 typedef struct request {
     const char *given[OPTION_COUNT]; /* Each option's value as typed last, or NULL. */
     char *const *words;              /* All that follow the command's name, up to a NULL. */
@@ -118,6 +131,11 @@ typedef struct request {
     const char *pass_paths[PASS_COUNT];
     uint32_t frames, measured_frames, list;
     double fps;
+
+    view_choice views;
+    uint64_t seed;
+    double radius, duration;
+    uint32_t columns;
 
     chiral_settings settings; /* From the defaults: see request_settings. */
 

@@ -51,13 +51,22 @@ static void keep_warning(void *user, const char *message)
     report *out = user;
     if (json_object_get(out->warnings, message))
         return;
-    print_message("warning", message);
+    if (!out->is_quiet)
+        print_message("warning", message);
     json_object_set_new_nocheck(out->warnings, message, json_from_text(message));
 }
 
 chiral_warnings report_warnings(report *out, bool strict)
 {
     return (chiral_warnings){keep_warning, out, strict};
+}
+
+void report_add_warnings(report *out, json_t *texts)
+{
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        keep_warning(out, json_string_value(json_array_get(texts, i)));
+    for (void *at = json_object_iter(texts); at; at = json_object_iter_next(texts, at))
+        keep_warning(out, json_object_iter_key(at));
 }
 
 bool json_add(json_t *object, json_t *members, report *out)
@@ -102,7 +111,7 @@ bool report_suggest(report *out, const char *typed, const char *const *words, si
     return near;
 }
 
-static void print_json(report *out)
+json_t *json_from_outcome(const report *out)
 {
     json_t *warnings = json_array();
     for (void *at = json_object_iter(out->warnings); at;
@@ -114,8 +123,13 @@ static void print_json(report *out)
                         : json_pack("{s:s, s:i, s:o}", "kind", outcomes[status].name, "exit_status",
                                     outcomes[status].exit_status, "message",
                                     json_from_text(out->error.message));
-    if (!report_add(out, json_pack("{s:b, s:o, s:o}", "ok", status == CHIRAL_OK && !out->failed,
-                                   "warnings", warnings, "error", error)))
+    return json_pack("{s:b, s:o, s:o}", "ok", status == CHIRAL_OK && !out->failed, "warnings",
+                     warnings, "error", error);
+}
+
+static void print_json(report *out)
+{
+    if (!report_add(out, json_from_outcome(out)))
         return;
     /* Escapes keep the control characters above ASCII off a terminal too. */
     if (json_dumpf(out->results, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0)

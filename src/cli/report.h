@@ -13,7 +13,8 @@ typedef struct report {
     json_t *results;
     json_t *warnings; /* An object used as an ordered set: each is reported once. */
     chiral_error error;
-    bool failed; /* The command ran, and its comparison or test failed. */
+    bool failed;   /* The command ran, and its comparison or test failed. */
+    bool is_quiet; /* Warnings are kept, but not printed. */
 } report;
 
 /* A program's first call. */
@@ -28,6 +29,12 @@ int report_finish(report *out, bool as_json);
 
 /* For the library: prints each warning and keeps it. */
 chiral_warnings report_warnings(report *out, bool strict);
+
+/* Warns of each text in an array, or in another report's `warnings`. */
+void report_add_warnings(report *out, json_t *texts);
+
+/* The report's "ok", "warnings" and "error". NULL if memory is out. */
+json_t *json_from_outcome(const report *out);
 
 /* Takes over an object and adds its members to the results. NULL means that memory ran out. */
 bool report_add(report *out, json_t *members);

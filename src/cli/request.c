@@ -69,16 +69,37 @@ static bool take_option(request *asked, const command *chosen, char *const **wor
 
 static bool check_camera(const request *asked, report *out)
 {
-    static const option_id rivals[][2] = {{OPTION_CAMERA, OPTION_EYE},
-                                          {OPTION_CAMERA, OPTION_ORBIT},
-                                          {OPTION_CAMERA, OPTION_TARGET},
-                                          {OPTION_CAMERA, OPTION_UP},
-                                          {OPTION_EYE, OPTION_ORBIT}};
+    static const option_id rivals[][2] = {
+        {OPTION_CAMERA, OPTION_EYE}, {OPTION_CAMERA, OPTION_ORBIT}, {OPTION_CAMERA, OPTION_TARGET},
+        {OPTION_CAMERA, OPTION_UP},  {OPTION_EYE, OPTION_ORBIT},    {OPTION_VIEWS, OPTION_CAMERA},
+        {OPTION_VIEWS, OPTION_EYE}};
     for (size_t i = 0; i < COUNT_OF(rivals); i++)
         if (asked->given[rivals[i][0]] && asked->given[rivals[i][1]])
             return fail_usage(out, "%s and %s both place the camera; give one of them",
                               options[rivals[i][0]].name, options[rivals[i][1]].name);
     return true;
+}
+
+/* An option that a set of views would not heed is a mistake. */
+static bool check_views(const request *asked, report *out)
+{
+    const char *const *given = asked->given;
+    const bool has_set = given[OPTION_VIEWS] && !asked->views.takes_cameras;
+    const chiral_view_layout layout = asked->views.set.layout;
+    if (given[OPTION_SEED] && !(has_set && layout == CHIRAL_VIEWS_RANDOM))
+        return fail_usage(out, "--seed is for --views random:N");
+    if (given[OPTION_RADIUS] && (!has_set || asked->orbit.radius > 0))
+        return fail_usage(out,
+                          "--radius is for --views around the model, where --orbit gives no R");
+    if (!given[OPTION_VIEWS])
+        return true;
+    if (given[OPTION_UP])
+        return fail_usage(out, "--views keeps the basis's up at the top; give --basis, not --up");
+    if (given[OPTION_ORBIT] && !(has_set && layout == CHIRAL_VIEWS_TURNTABLE))
+        return fail_usage(out, "--orbit sets where a turntable starts, and --views %s is not one",
+                          given[OPTION_VIEWS]);
+    return has_set || !given[OPTION_TARGET] ||
+           fail_usage(out, "--views cameras and --target both place the camera; give one of them");
 }
 
 static bool make_room_for_inputs(request *asked, report *out)
@@ -129,7 +150,7 @@ bool request_parse(request *asked, const command *chosen, char *const *words, re
         return true;
     if (!asked->input)
         return fail_usage(out, "%s needs an input; usage: %s", chosen->name, chosen->synopsis);
-    return check_camera(asked, out);
+    return check_camera(asked, out) && check_views(asked, out);
 }
 
 bool request_settings(const request *asked, const chiral_scene *scene, chiral_settings *settings,

@@ -145,6 +145,24 @@ bool as_orbit(const option *row, const char *text, void *field, report *out)
            fail_usage(out, "R must be above 0; leave it out to fit the model");
 }
 
+bool as_views(const option *row, const char *text, void *field, report *out)
+{
+    const size_t length = strcspn(text, ":");
+    char layout[64];
+    snprintf(layout, sizeof layout, "%.*s", (int)length, text);
+    const int choice = choose("turntable|sphere|hemisphere|random|sides|cameras", layout, out);
+    if (choice < 0)
+        return false;
+    view_choice *views = field;
+    *views = (view_choice){choice > CHIRAL_VIEWS_SIDES, chiral_view_set_default()};
+    if (!views->takes_cameras)
+        views->set.layout = choice;
+    if (choice < CHIRAL_VIEWS_SIDES)
+        return !text[length] || as_count(row, text + length + 1, &views->set.count, out);
+    views->set.count = CHIRAL_SIDE_COUNT;
+    return !text[length] || fail_usage(out, "%s takes no count", layout);
+}
+
 bool as_basis(const option *row, const char *text, void *field, report *out)
 {
     (void)row;

@@ -9,11 +9,11 @@ static bool load_environment(view *shot, const request *asked, report *out)
 {
     if (!asked->given[OPTION_ENV] || shot->settings.lighting != CHIRAL_LIGHTING_IMAGE)
         return true;
-    if (!shot->environment)
+    if (!shot->environment && !shot->lent_environment)
         shot->environment =
             chiral_environment_load(asked->given[OPTION_ENV], asked->threads, &out->error);
-    shot->settings.environment = shot->environment;
-    return shot->environment;
+    shot->settings.environment = shot->environment ? shot->environment : shot->lent_environment;
+    return shot->settings.environment;
 }
 
 bool view_update(view *shot, const request *asked, report *out)
@@ -26,7 +26,8 @@ bool view_update(view *shot, const request *asked, report *out)
     shot->moments = moments;
     shot->frame_count = count;
     return request_settings(asked, shot->scene, &shot->settings, out) &&
-           load_environment(shot, asked, out) && view_place_camera(shot, asked, out);
+           load_environment(shot, asked, out) &&
+           (asked->given[OPTION_VIEWS] || view_place_camera(shot, asked, out));
 }
 
 bool view_open(view *shot, const request *asked, report *out)
@@ -51,17 +52,25 @@ void view_close(view *shot)
     free(shot->moments);
 }
 
+bool view_camera_at(const view *shot, size_t frame, chiral_camera *camera, report *out)
+{
+    chiral_camera moved = shot->camera;
+    if (frame > 0 && shot->follows != CHIRAL_NONE &&
+        !chiral_camera_from_scene(shot->scene, shot->follows, shot->moments[frame], &moved,
+                                  &out->error))
+        return false;
+    moved.lens = shot->camera.lens;
+    *camera = moved;
+    return true;
+}
+
 bool view_draw(const view *shot, size_t frame, const chiral_target *target, report *out)
 {
     chiral_settings settings = shot->settings;
     settings.moment = shot->moments[frame];
-    chiral_camera camera = shot->camera;
-    if (frame > 0 && shot->follows != CHIRAL_NONE &&
-        !chiral_camera_from_scene(shot->scene, shot->follows, settings.moment, &camera,
-                                  &out->error))
-        return false;
-    camera.lens = shot->camera.lens;
-    return chiral_render(shot->renderer, shot->scene, &camera, &settings, target, &out->error);
+    chiral_camera camera;
+    return view_camera_at(shot, frame, &camera, out) &&
+           chiral_render(shot->renderer, shot->scene, &camera, &settings, target, &out->error);
 }
 
 json_t *json_from_lens(const chiral_lens *lens)

@@ -7,7 +7,8 @@
 typedef struct view {
     chiral_scene *scene;
     chiral_renderer *renderer;
-    chiral_environment *environment; /* That of --env. */
+    chiral_environment *environment;            /* That of --env. */
+    const chiral_environment *lent_environment; /* The same, if it was loaded beforehand. */
     chiral_settings settings;
 
     chiral_moment *moments;
@@ -21,9 +22,11 @@ typedef struct view {
 bool view_open(view *shot, const request *asked, report *out);
 void view_close(view *shot);
 
-/* Follows other options for the picture, the camera and the pose. The file of --env stays. */
+/* Follows other options for the picture, the camera and the pose. The file of --env stays. A set
+ * of views is left for the caller to place. */
 bool view_update(view *shot, const request *asked, report *out);
 
+bool view_camera_at(const view *shot, size_t frame, chiral_camera *camera, report *out);
 bool view_draw(const view *shot, size_t frame, const chiral_target *target, report *out);
 
 /* Adds the input, the picture's size and the camera to the results. */
@@ -31,6 +34,10 @@ bool view_report(const view *shot, const request *asked, report *out);
 
 /* Sets `camera` and `follows`, given the scene, the settings and the moments. */
 bool view_place_camera(view *shot, const request *asked, report *out);
+
+/* The cameras of a set, all at `radius` from the target or, if that is 0, at one that fits. */
+bool view_place_set(view *shot, const request *asked, const chiral_view_set *set, double radius,
+                    chiral_camera *cameras, report *out);
 
 json_t *json_from_lens(const chiral_lens *lens);
 json_t *json_from_camera(const chiral_camera *camera);

@@ -19,12 +19,19 @@ static chiral_framing framing_for(const view *shot, const request *asked)
     return framing;
 }
 
+static bool check_fitted_lens(const request *asked, report *out)
+{
+    return !(asked->ortho && asked->given[OPTION_FOV]) ||
+           fail_usage(out,
+                      "--fov means nothing to an --ortho camera that fits the model; leave it out, "
+                      "or give a distance with %s",
+                      asked->given[OPTION_VIEWS] ? "--radius" : "--eye or --orbit THETA,PHI,R");
+}
+
 static bool fit_camera(view *shot, const request *asked, report *out)
 {
-    if (asked->ortho && asked->given[OPTION_FOV])
-        return fail_usage(out,
-                          "--fov means nothing to an --ortho camera that fits the model; "
-                          "leave it out, or give a distance with --eye or --orbit THETA,PHI,R");
+    if (!check_fitted_lens(asked, out))
+        return false;
     chiral_framing framing = framing_for(shot, asked);
     framing.direction = asked->given[OPTION_ORBIT] ? &asked->orbit : NULL;
     framing.target = asked->given[OPTION_TARGET] ? &asked->target : NULL;
@@ -127,4 +134,36 @@ bool view_place_camera(view *shot, const request *asked, report *out)
     if (has_fov)
         shot->camera.lens.fov_degrees = asked->fov_degrees;
     return !asked->ortho || make_parallel(shot, asked, target, out);
+}
+
+bool view_place_set(view *shot, const request *asked, const chiral_view_set *set, double radius,
+                    chiral_camera *cameras, report *out)
+{
+    chiral_framing framing = framing_for(shot, asked);
+    framing.target = asked->given[OPTION_TARGET] ? &asked->target : NULL;
+    const bool is_fitted = radius == 0 || (asked->ortho && !asked->given[OPTION_FOV]);
+    if (is_fitted && !(check_fitted_lens(asked, out) &&
+                       chiral_camera_frame_set(shot->scene, &framing, set, cameras, &out->error)))
+        return false;
+    if (radius == 0)
+        return true;
+
+    chiral_vec3 target;
+    if (!find_target(shot, asked, &target, out))
+        return false;
+    chiral_lens lens = is_fitted ? cameras[0].lens : framing.lens;
+    for (uint32_t i = 0; i < set->count; i++) {
+        chiral_spherical position = chiral_view_direction(set, i);
+        position.radius = radius;
+        cameras[i] = chiral_camera_orbit(chiral_scene_basis(shot->scene), target, position);
+    }
+    if (asked->ortho && !is_fitted) {
+        shot->camera = cameras[0];
+        if (!make_parallel(shot, asked, target, out))
+            return false;
+        lens = shot->camera.lens;
+    }
+    for (uint32_t i = 0; i < set->count; i++)
+        cameras[i].lens = lens;
+    return true;
 }

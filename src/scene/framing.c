@@ -348,8 +348,9 @@ static bool frame(const chiral_scene *scene, const chiral_framing *framing,
                      .world_from_viewer = chiral_basis_change(basis_viewer(), scene->basis),
                      .viewer_from_world = chiral_basis_change(scene->basis, basis_viewer())};
     extreme on_faces[6];
-    const bool ok = measure(&model, framing, on_faces) &&
-        (set ? frame_set(&model, framing, set, cameras) : frame_one(&model, framing, on_faces, cameras));
+    const bool ok =
+        measure(&model, framing, on_faces) && (set ? frame_set(&model, framing, set, cameras)
+                                                   : frame_one(&model, framing, on_faces, cameras));
     extent_release(&model.extent);
     pool_destroy(pool);
     float_mode_leave(&callers);

@@ -45,8 +45,9 @@ static chiral_spherical direction_of(const chiral_view_set *set, uint32_t index)
     case CHIRAL_VIEWS_HEMISPHERE:
         return on_lattice(index, 2.0 * set->count);
     case CHIRAL_VIEWS_RANDOM:
-        return (chiral_spherical){acos_degrees(1 - 2 * random_share(set->seed, UINT64_C(2) * index)),
-                                  360 * random_share(set->seed, UINT64_C(2) * index + 1), 1};
+        return (chiral_spherical){
+            acos_degrees(1 - 2 * random_share(set->seed, UINT64_C(2) * index)),
+            360 * random_share(set->seed, UINT64_C(2) * index + 1), 1};
     case CHIRAL_VIEWS_SIDES:
         return sides[index % CHIRAL_SIDE_COUNT].direction;
     default:

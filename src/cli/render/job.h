@@ -30,6 +30,7 @@ bool job_open(job *work, const chiral_environment *environment, report *out);
 void job_close(job *work);
 
 size_t job_picture_count(const job *work);
+void job_largest_size(const job *work, uint32_t *width, uint32_t *height);
 output_place job_place(const job *work, size_t picture);
 
 /* The name of a file of a kind that is asked for. One for the whole input ignores `picture`. */

@@ -9,11 +9,7 @@
 
 /* Below PASS_COUNT a kind is a pass, with a file for each picture. The rest have one for each
  * input. */
-typedef enum output_kind {
-    OUTPUT_MOVIE = PASS_COUNT,
-    OUTPUT_SHEET,
-    OUTPUT_KINDS
-} output_kind;
+typedef enum output_kind { OUTPUT_MOVIE = PASS_COUNT, OUTPUT_SHEET, OUTPUT_KINDS } output_kind;
 
 /* What the placeholders stand for. */
 typedef struct output_place {
@@ -25,7 +21,13 @@ typedef struct output_place {
 typedef struct output_patterns {
     char *of[OUTPUT_KINDS]; /* NULL where none is asked for. */
     bool has_folder;        /* One was given as a folder. */
+    bool makes_folders;     /* Those that are missing are made, where names are not all typed. */
 } output_patterns;
+
+static inline bool output_is_pass(output_kind kind)
+{
+    return kind < (output_kind)PASS_COUNT;
+}
 
 const char *output_kind_name(output_kind kind);
 

@@ -91,9 +91,8 @@ static bool add(void *memory, const chiral_image *frame, double end_seconds, chi
         return fail_memory(error);
     const ColorMapObject palette = {PALETTE_SIZE, COLOR_BITS, false, (GifColorType *)colors};
     /* Each frame is wiped, or it would show through the clear pixels of the next. */
-    const GraphicsControlBlock control = {.DisposalMode = DISPOSE_BACKGROUND,
-                                          .DelayTime = delay,
-                                          .TransparentColor = PALETTE_CLEAR};
+    const GraphicsControlBlock control = {
+        .DisposalMode = DISPOSE_BACKGROUND, .DelayTime = delay, .TransparentColor = PALETTE_CLEAR};
     GifByteType block[4];
     const int size = (int)state->gif.GCBToExtension(&control, block);
     const int width = (int)frame->width, height = (int)frame->height;

@@ -48,7 +48,8 @@ static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *e
                                         WEBP_ENCODER_ABI_VERSION) ||
         !state->webp.ConfigLosslessPreset(&state->config, EFFORT) ||
         !state->webp.PictureInitInternal(&state->picture, WEBP_ENCODER_ABI_VERSION))
-        return fail(error, CHIRAL_ERROR_SYSTEM, "libwebp is not the version that chiral is built for");
+        return fail(error, CHIRAL_ERROR_SYSTEM,
+                    "libwebp is not the version that chiral is built for");
     state->picture.use_argb = true;
     state->picture.width = (int)width;
     state->picture.height = (int)height;
@@ -95,5 +96,5 @@ static void release(void *memory)
     state->webp.PictureFree(&state->picture);
 }
 
-const movie_encoder webp_encoder = {"WebP", WEBP_MAX_DIMENSION, sizeof(webp_state), start, add, save,
-                                    release};
+const movie_encoder webp_encoder = {
+    "WebP", WEBP_MAX_DIMENSION, sizeof(webp_state), start, add, save, release};

@@ -1,0 +1,268 @@
+#include "pattern.h"
+
+#include "../input.h"
+#include "../outputs.h"
+#include "../text.h"
+#include "../walk.h"
+#include "job.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The kinds that are not passes. In a folder, `ending` follows the input's name. */
+static const struct {
+    option_id option;
+    const char *name, *ending;
+} kinds[OUTPUT_KINDS] = {
+    [OUTPUT_MOVIE] = {OPTION_OUTPUT, "movie", ".gif"},
+    [OUTPUT_SHEET] = {OPTION_SHEET, "sheet", ".sheet.png"},
+};
+
+typedef enum field { FIELD_NAME, FIELD_VIEW, FIELD_FRAME, FIELD_NONE } field;
+
+static const char *const field_names[] = {"name", "view", "frame"};
+
+/* One placeholder, or one character of plain text. */
+typedef struct token {
+    field stands_for;
+    int digits; /* 0 without padding. */
+    size_t length;
+} token;
+
+const char *output_kind_name(output_kind kind)
+{
+    return output_is_pass(kind) ? pass_name((pass)kind) : kinds[kind].name;
+}
+
+/* "{{" is one brace. */
+static token next_token(const char *text)
+{
+    for (field each = 0; *text == '{' && each < FIELD_NONE; each++) {
+        const size_t length = strlen(field_names[each]);
+        if (strncmp(text + 1, field_names[each], length) != 0)
+            continue;
+        const char *end = text + 1 + length;
+        const size_t figures =
+            *end == ':' && each != FIELD_NAME ? strspn(end + 1, "0123456789") : 0;
+        const int digits = figures == 1 || figures == 2 ? (int)strtol(end + 1, NULL, 10) : 0;
+        end += digits ? 1 + figures : 0;
+        end += digits && *end == 'd'; /* As Python spells it. */
+        if (*end == '}')
+            return (token){each, digits, (size_t)(end + 1 - text)};
+    }
+    return (token){FIELD_NONE, 0, text[0] == '{' && text[1] == '{' ? 2 : 1};
+}
+
+static bool has_field(const char *pattern, field wanted)
+{
+    for (const char *at = pattern; *at; at += next_token(at).length)
+        if (next_token(at).stands_for == wanted)
+            return true;
+    return false;
+}
+
+static bool has_placeholder(const char *pattern)
+{
+    return has_field(pattern, FIELD_NAME) || has_field(pattern, FIELD_VIEW) ||
+           has_field(pattern, FIELD_FRAME);
+}
+
+bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],
+                    report *out)
+{
+    size_t length = 0;
+    for (const char *at = pattern; *at && length < PATH_MAX;) {
+        const token found = next_token(at);
+        const bool is_view = found.stands_for == FIELD_VIEW;
+        const char *word = found.stands_for == FIELD_NAME ? place->name
+                           : is_view && !found.digits     ? place->view_word
+                                                          : NULL;
+        if (found.stands_for == FIELD_NONE)
+            path[length++] = *at;
+        else if (word)
+            length += snprintf(path + length, PATH_MAX - length, "%s", word);
+        else
+            length += snprintf(path + length, PATH_MAX - length, "%0*zu", found.digits,
+                               is_view ? place->view : place->frame);
+        at += found.length;
+    }
+    if (length >= PATH_MAX)
+        return fail_system(out, "%.100s...: the name is too long", pattern);
+    path[length] = '\0';
+    return true;
+}
+
+void pattern_folder(const char *pattern, char folder[PATH_MAX])
+{
+    size_t length = 0, kept = 0;
+    for (const char *at = pattern; *at && length < PATH_MAX - 1; at += next_token(at).length) {
+        if (next_token(at).stands_for != FIELD_NONE)
+            break;
+        folder[length++] = *at;
+        kept = *at == '/' ? length : kept;
+    }
+    folder[kept] = '\0';
+}
+
+/* Completing a folder. */
+
+/* Without its slash, a name that has no ending is a folder if it is one, or if only one will do. */
+static bool means_folder(const char *typed, bool needs_many_files)
+{
+    if (text_ends_with(typed, "/"))
+        return true;
+    if (text_ends_with(typed, ".png") || text_ends_with(typed, ".npy") || output_is_stream(typed))
+        return false;
+    return is_folder(typed) || (needs_many_files && !strchr(basename(typed), '.'));
+}
+
+/* Adds whichever of the name, the view and the frame the folder does not tell yet. */
+static char *complete_folder(const char *folder, output_kind kind, const request *asked)
+{
+    const bool is_pass = output_is_pass(kind);
+    const bool lacks_name = !has_field(folder, FIELD_NAME);
+    const bool lacks_view = is_pass && has_view_set(asked) && !has_field(folder, FIELD_VIEW);
+    const bool lacks_frame = is_pass && input_is_sequence(asked) && !has_field(folder, FIELD_FRAME);
+    char stem[64], ending[64], *pattern;
+    snprintf(stem, sizeof stem, "%s%s%s%s%s", lacks_name ? "{name}" : "",
+             lacks_name && (lacks_view || lacks_frame) ? "/" : "",
+             !lacks_view           ? ""
+             : view_word(asked, 0) ? "{view}"
+                                   : "{view:03}",
+             lacks_view && lacks_frame ? "-" : "", lacks_frame ? "{frame:04}" : "");
+    if (is_pass)
+        snprintf(ending, sizeof ending, ".%s%s", pass_name((pass)kind),
+                 (pass)kind == PASS_COLOR ? ".png" : ".npy");
+    const char *tail = !is_pass                            ? kinds[kind].ending
+                       : (pass)kind == PASS_COLOR && *stem ? ".png"
+                                                           : ending;
+    return asprintf(&pattern, "%s%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", stem,
+                    tail + !*stem) < 0
+               ? NULL
+               : pattern;
+}
+
+/* Checking a pattern. */
+
+static bool check_spelling(const char *pattern, report *out)
+{
+    for (const char *at = pattern; *at; at += next_token(at).length) {
+        const token found = next_token(at);
+        const size_t length = strcspn(at, "}/");
+        if (*at == '{' && found.length == 1 && at[length] == '}')
+            return fail_usage(out,
+                              "%s: %.*s is not {name}, {view} or {frame}, or a padded one such as "
+                              "{frame:04}; write {{ for a brace",
+                              pattern, (int)length + 1, at);
+    }
+    return true;
+}
+
+/* With only digits between them, view 1 at frame 11 would be view 11 at frame 1. */
+static bool check_neighbours(const char *pattern, bool has_many_inputs, report *out)
+{
+    bool is_open = false;
+    for (const char *at = pattern; *at; at += next_token(at).length) {
+        const token found = next_token(at);
+        const bool varies = found.stands_for == FIELD_NAME
+                                ? has_many_inputs
+                                : found.stands_for != FIELD_NONE && !found.digits;
+        if (varies && is_open)
+            return fail_usage(out,
+                              "%s: two placeholders run together, so two pictures could get one "
+                              "name; put - or / between them",
+                              pattern);
+        is_open = varies || (is_open && (found.stands_for != FIELD_NONE || isdigit((uint8_t)*at)));
+    }
+    return true;
+}
+
+static bool check_fields(const char *pattern, output_kind kind, const request *asked,
+                         bool has_many_inputs, report *out)
+{
+    if (has_many_inputs && !has_field(pattern, FIELD_NAME))
+        return fail_usage(out,
+                          "%s: each input needs outputs of its own; give a folder such as out/, or "
+                          "put {name} in the name",
+                          pattern);
+    if (!output_is_pass(kind))
+        return !(has_field(pattern, FIELD_VIEW) || has_field(pattern, FIELD_FRAME)) ||
+               fail_usage(
+                   out, "%s: one file holds every view and frame, so leave out {view} and {frame}",
+                   pattern);
+    if (asked->given[OPTION_VIEWS] && !has_field(pattern, FIELD_VIEW))
+        return fail_usage(out,
+                          "%s: each view needs a name of its own, such as view{view:03}.png; or "
+                          "give a folder, a .gif or .webp, or --sheet",
+                          pattern);
+    return !input_is_sequence(asked) || has_field(pattern, FIELD_FRAME) ||
+           fail_usage(out,
+                      "%s: each frame of a sequence needs a name of its own, such as "
+                      "frame{frame:04}.png",
+                      pattern);
+}
+
+static bool check_ending(const char *pattern, output_kind kind, report *out)
+{
+    if (text_ends_with(pattern, ".png") || output_is_stream(pattern))
+        return true;
+    if (kind == OUTPUT_SHEET)
+        return fail_usage(out, "%s: a sheet is a PNG file; end the name in .png", pattern);
+    if ((pass)kind == PASS_COLOR)
+        return fail_usage(out, "%s: end the name in .png, .gif or .webp, or a folder's in /",
+                          pattern);
+    return !output_is_pass(kind) || text_ends_with(pattern, ".npy") ||
+           fail_usage(out, "%s: a pass's name ends in .npy for exact values, or .png to look at",
+                      pattern);
+}
+
+/* -o names either the pictures or the movie. */
+static const char *typed_for(output_kind kind, const request *asked)
+{
+    const char *picture = asked->pass_paths[PASS_COLOR];
+    const bool is_movie =
+        picture && (text_ends_with(picture, ".gif") || text_ends_with(picture, ".webp"));
+    if (kind == OUTPUT_MOVIE || (pass)kind == PASS_COLOR)
+        return is_movie == (kind == OUTPUT_MOVIE) ? picture : NULL;
+    return output_is_pass(kind) ? asked->pass_paths[kind] : asked->given[kinds[kind].option];
+}
+
+bool patterns_read(output_patterns *patterns, const request *asked, bool has_many_inputs,
+                   report *out)
+{
+    const bool has_many_pictures = has_view_set(asked) || input_is_sequence(asked);
+    bool has_any = false;
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
+        const char *typed = typed_for(kind, asked);
+        if (!typed)
+            continue;
+        const bool is_for_folder =
+            means_folder(typed, has_many_inputs || (has_many_pictures && output_is_pass(kind)));
+        char *pattern = is_for_folder ? complete_folder(typed, kind, asked) : strdup(typed);
+        if (!(patterns->of[kind] = pattern))
+            return fail_memory(out);
+        if (!check_spelling(typed, out) ||
+            !check_fields(pattern, kind, asked, has_many_inputs, out) ||
+            !check_neighbours(pattern, has_many_inputs, out) ||
+            !output_check_stream(asked, pattern, out) || !check_ending(pattern, kind, out))
+            return false;
+        has_any = true;
+        patterns->has_folder |= is_for_folder;
+        patterns->makes_folders |= has_placeholder(pattern);
+    }
+    if (asked->given[OPTION_DURATION] && !patterns->of[OUTPUT_MOVIE])
+        return fail_usage(out,
+                          "--duration is for an animated picture; end -o's name in .gif or .webp");
+    if (asked->given[OPTION_COLUMNS] && !patterns->of[OUTPUT_SHEET])
+        return fail_usage(out, "--columns is for a contact sheet; add --sheet FILE.png");
+    return has_any ||
+           fail_usage(
+               out, "render needs an output: -o FILE.png, -o FOLDER/, or -o - for standard output");
+}
+
+void patterns_release(output_patterns *patterns)
+{
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
+        free(patterns->of[kind]);
+}
