@@ -1,93 +1,159 @@
 /* Stage 12: translucent fragments, sorted in each pixel and blended from the front.
  *
- * They are added to the pixels before the solid fragments are shaded, and leave for those the share
- * of each sample that they let through.
+ * As they are shaded, each pixel's are chained into a list. Then a vector of pixels, one in each
+ * lane, walks its lists together and sorts them with a network, which needs no lane to branch.
+ *
+ * Layers are added to the pixels before the solid fragments are shaded, and leave for those the
+ * share of each sample that they let through.
  */
-#include "pipeline/stages.h"
-
 #include "pipeline/color_sums.h"
+#include "pipeline/shader.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-/* Of layers at one depth, the one submitted later lies on top, as a decal does. */
-static int compare_layers(const void *left, const void *right)
+/* Layer 0 ends every list. It is behind all others, and clear. */
+bool start_layers(const tile *area)
 {
-    const layer *a = left, *b = right;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    if (a->id != b->id)
-        return a->id > b->id ? -1 : 1;
-    return (a->fragment > b->fragment) - (a->fragment < b->fragment);
+    workspace *work = area->work;
+    work->layer_links.count = work->layer_colors.count = 0;
+    if (!WORKSPACE_RESERVE(work, layer_links, 1) || !WORKSPACE_RESERVE(work, layer_colors, 1) ||
+        !WORKSPACE_RESERVE(work, last_layers, (size_t)TILE_WIDTH * area->job->tile_height))
+        return false;
+    work->layer_links.items[0] = (layer_link){.depth = INFINITY};
+    work->layer_colors.items[0] = (layer_color){0};
+    work->layer_links.count = work->layer_colors.count = 1;
+    for (int32_t y = area->active.top; y <= area->active.bottom; y++)
+        memset(work->last_layers.items + y * TILE_WIDTH, 0, TILE_WIDTH * sizeof(uint32_t));
+    return true;
 }
 
-/* Clusters come roughly nearest first, so short lists need few moves. */
-static void sort_pixel(layer *layers, size_t count)
+void append_layers(shader *state)
 {
-    if (count > 24) {
-        qsort(layers, count, sizeof *layers, compare_layers);
+    workspace *work = state->area->work;
+    size_t first = work->layer_links.count;
+    if (!WORKSPACE_RESERVE(work, layer_links, first + BATCH_SIZE) ||
+        !WORKSPACE_RESERVE(work, layer_colors, first + BATCH_SIZE))
         return;
+    layer_link *links = work->layer_links.items;
+    uint32_t *last_layers = work->last_layers.items;
+    FOR_EACH_VECTOR (f, state) {
+        const vint ids = (vint)fetch_plane(window_of(state, f), PLANE_ID);
+        const vint cover = round_to_int(background_cover(state, f) * FULL_SUM);
+        store_quads(links + first,
+                    (vquad){{(vint)f->depth, ids, (vint)pair_halves(cover, f->samples)}});
+        store_quads(work->layer_colors.items + first,
+                    (vquad){{(vint)f->radiance.x, (vint)f->radiance.y, (vint)f->radiance.z,
+                             (vint)f->alpha}});
+        FOR_EACH_BIT (lane, mask_bits(is_positive(f->alpha) & int_less(int_splat(0), f->samples))) {
+            links[first + lane].next = last_layers[f->pixel[lane]];
+            last_layers[f->pixel[lane]] = (uint32_t)first + lane;
+        }
+        first += LANES;
     }
-    for (size_t i = 1; i < count; i++) {
-        const layer next = layers[i];
-        size_t place = i;
-        for (; place > 0 && compare_layers(&next, &layers[place - 1]) < 0; place--)
-            layers[place] = layers[place - 1];
-        layers[place] = next;
+    work->layer_links.count = work->layer_colors.count = first;
+}
+
+/* One layer of each of LANES pixels. */
+typedef struct rank {
+    vfloat depth;
+    vint id, coverage, layer;
+} rank;
+
+/* Copies the pixels' lists to the workspace's ranks, and returns the length of the longest. */
+LANE_INLINE size_t unchain(workspace *work, vint layers)
+{
+    size_t count = 0;
+    for (; any(int_less(int_splat(0), layers)); count++) {
+        work->ranks.count = count * sizeof(rank);
+        if (!WORKSPACE_RESERVE(work, ranks, (count + 1) * sizeof(rank)))
+            return 0;
+        const vquad link = gather_quads(work->layer_links.items, layers, sizeof(layer_link));
+        ((rank *)work->ranks.items)[count] =
+            (rank){(vfloat)link.word[0], link.word[1], link.word[2], layers};
+        layers = link.word[3];
+    }
+    return count;
+}
+
+LANE_INLINE rank choose_rank(vmask mask, rank yes, rank no)
+{
+    return (rank){choose(mask, yes.depth, no.depth), int_select(mask, yes.id, no.id),
+                  int_select(mask, yes.coverage, no.coverage),
+                  int_select(mask, yes.layer, no.layer)};
+}
+
+/* Of layers at one depth, the one submitted later lies on top, as a decal does. The pieces of a
+ * clipped triangle differ in their samples. */
+LANE_INLINE void put_in_order(rank *front, rank *back)
+{
+    const rank a = *front, b = *back;
+    const vmask by_submission =
+        int_less(a.id, b.id) | (int_equal(a.id, b.id) & int_less(b.coverage, a.coverage));
+    const vmask swaps = less(b.depth, a.depth) | (mask_not(less(a.depth, b.depth)) & by_submission);
+    *front = choose_rank(swaps, b, a);
+    *back = choose_rank(swaps, a, b);
+}
+
+/* Batcher's merge exchange (Knuth, "The art of computer programming", algorithm 5.2.2M). */
+LANE_INLINE void sort_ranks(rank *ranks, size_t count)
+{
+    const size_t top_bit = count > 1 ? (size_t)1 << (63 - __builtin_clzll(count - 1)) : 0;
+    for (size_t bit = top_bit; bit > 0; bit /= 2) {
+        for (size_t reach = 2 * top_bit; reach > bit; reach /= 2) {
+            const bool is_first = reach == 2 * top_bit;
+            const size_t distance = is_first ? bit : reach - bit, side = is_first ? 0 : bit;
+            for (size_t i = side; i + distance < count; i++)
+                if ((i & bit) == side)
+                    put_in_order(&ranks[i], &ranks[i + distance]);
+        }
     }
 }
 
-LANE_INLINE void blend_pixel(const tile *area, size_t pixel, const layer *layers, size_t count,
+LANE_INLINE void blend_ranks(const tile *area, size_t pixel, const rank *ranks, size_t count,
                              uint32_t samples)
 {
-    float passed[MAX_SAMPLES] = {1, 1, 1, 1, 1, 1, 1, 1}, sum[4] = {0};
-    for (const layer *next = layers; next < layers + count; next++) {
-        float weight = 0;
+    const workspace *work = area->work;
+    vfloat passed[MAX_SAMPLES];
+#pragma GCC unroll 8
+    for (uint32_t sample = 0; sample < samples; sample++)
+        passed[sample] = splat(1);
+    premultiplied sum = {0};
+    for (const rank *next = ranks; next < ranks + count; next++) {
+        const vquad color =
+            gather_quads_at(work->layer_colors.items, &next->layer, sizeof(layer_color));
+        vfloat weight = splat(0);
 #pragma GCC unroll 8
         for (uint32_t sample = 0; sample < samples; sample++) {
-            const bool covered = next->fragment >> (FRAGMENT_SAMPLES_SHIFT + sample) & 1;
-            const float taken = passed[sample] * (covered ? next->alpha : 0);
+            const vmask covered = int_less(int_splat(0), next->coverage & 1 << (16 + sample));
+            const vfloat taken = choose(covered, passed[sample] * (vfloat)color.word[3], splat(0));
             weight += taken;
             passed[sample] -= taken;
         }
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            sum[i] += next->color[i] * weight;
+        sum.color = add_scaled3(sum.color, first_three(color), weight);
+        sum.alpha += to_float(next->coverage & 0xffff) * (weight * (1 / FULL_SUM));
     }
-    const workspace *work = area->work;
-    for (int i = 0; i < 4; i++)
-        work->color_sums.items[pixel] +=
-            (uint64_t)(int32_t)(sum[i] * (FULL_SUM / (float)samples) + 0.5F) << 16 * i;
+    const vfloat share = splat(1.F / (float)samples);
+    store_sums(work->color_sums.items + pixel, scale3(sum.color, share), sum.alpha * share);
+#pragma GCC unroll 8
     for (size_t sample = 0; sample < samples; sample++)
-        work->transmittance.items[sample * TILE_WIDTH * area->job->tile_height + pixel] =
-            passed[sample];
+        store(work->transmittance.items + sample * TILE_WIDTH * area->job->tile_height + pixel,
+              passed[sample]);
 }
 
 void blend_layers(const tile *area)
 {
     workspace *work = area->work;
-    const size_t count = work->layers.count, pixels = (size_t)TILE_WIDTH * area->job->tile_height;
-    if (count == 0 || !WORKSPACE_RESERVE(work, sorted_layers, count) ||
-        !WORKSPACE_RESERVE(work, layer_ends, pixels + 1))
-        return;
-
-    work->drew_something = true;
-
-    /* A counting sort by pixel, which turns each pixel's start into its end. */
-    const layer *layers = work->layers.items;
-    layer *sorted = work->sorted_layers.items;
-    uint32_t *ends = memset(work->layer_ends.items, 0, (pixels + 1) * sizeof *ends);
-    for (size_t i = 0; i < count; i++)
-        ends[(layers[i].fragment & PIXEL_MASK) + 1]++;
-    for (size_t pixel = 1; pixel < pixels; pixel++)
-        ends[pixel] += ends[pixel - 1];
-    for (size_t i = 0; i < count; i++)
-        sorted[ends[layers[i].fragment & PIXEL_MASK]++] = layers[i];
-
-    for (size_t first = 0; first < count;) {
-        const size_t pixel = sorted[first].fragment & PIXEL_MASK;
-        const size_t depth = ends[pixel] - first;
-        sort_pixel(sorted + first, depth);
-        WITH_SAMPLES(area->job->samples, blend_pixel, area, pixel, sorted + first, depth);
-        first += depth;
+    const pixel_box box = area->active;
+    for (int32_t y = box.top; y <= box.bottom && work->layer_links.count > 1; y++) {
+        for (int32_t x = box.left & -LANES; x <= box.right; x += LANES) {
+            const size_t pixel = (size_t)y * TILE_WIDTH + x;
+            const size_t count = unchain(work, int_load(work->last_layers.items + pixel));
+            if (count == 0)
+                continue;
+            work->drew_something = true;
+            sort_ranks((rank *)work->ranks.items, count);
+            WITH_SAMPLES(area->job->samples, blend_ranks, area, pixel, (rank *)work->ranks.items,
+                         count);
+        }
     }
 }

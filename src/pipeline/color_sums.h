@@ -14,14 +14,20 @@ typedef struct premultiplied {
 /* The sum of a white pixel, which leaves the top bit for rounding. */
 #define FULL_SUM 32768.0F
 
-/* `color` is premultiplied. Lanes may share a pixel. */
-LANE_INLINE void add_to_pixels(uint64_t *sums, const vint *pixels, vfloat3 color, vfloat weight)
+/* Sets LANES sums in a row. `color` is premultiplied. */
+LANE_INLINE void store_sums(uint64_t *sums, vfloat3 color, vfloat weight)
 {
     const vfloat3 units = scale3(color, splat(FULL_SUM));
     const vuint red = (vuint)round_to_int(units.x), green = (vuint)round_to_int(units.y);
     const vuint blue = (vuint)round_to_int(units.z), alpha = (vuint)round_to_int(weight * FULL_SUM);
+    store_pairs(sums, (vint)(red | green << 16), (vint)(blue | alpha << 16));
+}
+
+/* Lanes may share a pixel. */
+LANE_INLINE void add_to_pixels(uint64_t *sums, const vint *pixels, vfloat3 color, vfloat weight)
+{
     _Alignas(vint) uint64_t terms[LANES];
-    store_pairs(terms, (vint)(red | green << 16), (vint)(blue | alpha << 16));
+    store_sums(terms, color, weight);
     KEEP_IN_MEMORY(terms);
     const uint32_t *places = (const uint32_t *)pixels;
 #pragma GCC unroll 16

@@ -5,8 +5,6 @@
 #include "pipeline/shader.h"
 #include "pipeline/tonemap.h"
 
-static const shader_needs EVERYTHING = {.wanted = UINT32_MAX, .kinds = UINT32_MAX};
-
 /* Sheen lies over the base, and the clear coat over both and over the emission. Each takes from
  * what is below it what it reflects itself. */
 static void stack_lobes(shader *state)
@@ -77,15 +75,6 @@ static void develop_batch(shader *state)
             f->radiance = draw_edges(state->area->job, f, f->radiance);
 }
 
-/* A fragment hides all of the background, unless it is glass. */
-LANE_INLINE premultiplied show(const shader *state, const fragments *f)
-{
-    return (premultiplied){f->radiance,
-                           state->features & FEATURE_GLASS
-                               ? maximum(1 - f->glass.see_through, largest3(f->radiance))
-                               : splat(1)};
-}
-
 /* The share of its pixel that a solid fragment shows through the layers in front of it. */
 LANE_INLINE vfloat visible_share(const tile *area, const fragments *f, uint32_t samples)
 {
@@ -104,46 +93,23 @@ LANE_INLINE vfloat visible_share(const tile *area, const fragments *f, uint32_t 
 void shade_solid(const tile *area)
 {
     uint64_t *sums = area->work->color_sums.items;
-    for (shader *state = start_shader(area, EVERYTHING); state && next_batch(state);) {
+    const shader_needs needs = {.wanted = UINT32_MAX, .kinds = UINT32_MAX};
+    for (shader *state = start_shader(area, needs); state && next_batch(state);) {
         area->work->drew_something = true;
         find_radiance(state);
         develop_batch(state);
         FOR_EACH_VECTOR (f, state) {
-            const premultiplied result = show(state, f);
             const vfloat share = WITH_SAMPLES(area->job->samples, visible_share, area, f);
-            add_to_pixels(sums, &f->pixel, scale3(result.color, share), result.alpha * share);
-        }
-    }
-}
-
-static void append_layers(shader *state)
-{
-    const tile *area = state->area;
-    workspace *work = area->work;
-    size_t index = state->first;
-    FOR_EACH_VECTOR (f, state) {
-        const premultiplied result = show(state, f);
-        for (int lane = 0; lane < LANES && index < state->first + state->count; lane++, index++) {
-            const owner from = owner_of(state, f, lane);
-            work->layers.items[work->layers.count] = (layer){
-                .depth = f->depth[lane],
-                .id = from.source->first_id + (int32_t)from.element->number,
-                .fragment = (uint32_t)(f->pixel[lane] | f->samples[lane] << FRAGMENT_SAMPLES_SHIFT),
-                .color = {result.color.x[lane], result.color.y[lane], result.color.z[lane],
-                          result.alpha[lane]},
-                .alpha = f->alpha[lane],
-            };
-            work->layers.count += f->alpha[lane] > 0;
+            add_to_pixels(sums, &f->pixel, scale3(f->radiance, share),
+                          background_cover(state, f) * share);
         }
     }
 }
 
 void shade_translucent(const tile *area)
 {
-    workspace *work = area->work;
-    if (!WORKSPACE_RESERVE(work, layers, work->layers.count + work->fragments.count))
-        discard_fragments(work);
-    for (shader *state = start_shader(area, EVERYTHING); state && next_batch(state);) {
+    const shader_needs needs = {.wanted = UINT32_MAX, .forced = FEATURE_IDS, .kinds = UINT32_MAX};
+    for (shader *state = start_shader(area, needs); state && next_batch(state);) {
         find_radiance(state);
         develop_batch(state);
         find_alpha(state);

@@ -91,6 +91,7 @@ typedef enum slot_plane {
     /* One plane each. */
     PLANE_BITANGENT_SIGN = PLANE_COLOR + 12,
     PLANE_MESH_SCALE,
+    PLANE_ID,
     PLANE_COUNT
 } slot_plane;
 
@@ -109,7 +110,8 @@ typedef enum feature {
     FEATURE_GLASS = 1 << 11,
     /* Sample the pixel's centre, not the middle of the samples that the fragment covers. */
     FEATURE_CENTERED = 1 << 12,
-    FEATURE_EDGES = 1 << 13
+    FEATURE_EDGES = 1 << 13,
+    FEATURE_IDS = 1 << 14
 } feature;
 
 /* A draw's matrices for tangents and normals, scaled to keep lengths near 1. */
@@ -180,6 +182,14 @@ LANE_INLINE vfloat change_to_center(const fragments *f, slope per_pixel)
 LANE_INLINE vfloat3 emission(const shader *state, const fragments *f)
 {
     return mapped_color(state, f, CHIRAL_MAP_EMISSIVE, state->values->emissive);
+}
+
+/* A shaded fragment hides all of the background, unless it is glass. */
+LANE_INLINE vfloat background_cover(const shader *state, const fragments *f)
+{
+    return state->features & FEATURE_GLASS
+               ? maximum(1 - f->glass.see_through, largest3(f->radiance))
+               : splat(1);
 }
 
 /* Glass whose index is that of air blurs nothing, however rough it is. */
@@ -293,6 +303,7 @@ void add_lights(shader *state) PER_TARGET(add_lights);
 void prepare_shadows(shader *state) PER_TARGET(prepare_shadows);
 void cast_shadows(shader *state, const light *source) PER_TARGET(cast_shadows);
 void add_transmission(shader *state) PER_TARGET(add_transmission);
+void append_layers(shader *state) PER_TARGET(append_layers);
 
 /* The radiance from a direction in view space, blurred as a surface of that roughness blurs it. */
 void surrounding_radiance(const pass *job, const vfloat3 *direction, const vfloat *roughness,

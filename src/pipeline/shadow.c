@@ -46,25 +46,47 @@ void prepare_shadows(shader *state)
 
 /* A fragment as a map sees it. */
 typedef struct receiver {
-    vfloat x, y, nearness;
+    vint first_texel;    /* Of the 4×4 that the filter overlaps. */
+    vfloat across, down; /* How far into that texel the filter starts. */
+    vfloat nearness;
     slope per_texel; /* Of its nearness. */
+    vfloat flatness;
+    vmask is_covered;
 } receiver;
+
+LANE_INLINE void place_filter(const shadow_map *map, vfloat x, vfloat y, receiver *at)
+{
+    const float last = (float)map->side - 4;
+    const vfloat left = clamp(x - 1.5F, 0, last), top = clamp(y - 1.5F, 0, last);
+    const vint column = truncate_to_int(left), row = truncate_to_int(top);
+    at->first_texel = row * (int32_t)map->side + column;
+    at->across = left - to_float(column);
+    at->down = top - to_float(row);
+}
+
+/* A map is larger than the caches. Neighbouring lanes share most of their rows. */
+LANE_INLINE void prefetch_filter(const shadow_map *map, const receiver *at)
+{
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        const int32_t *keys = map->keys + at->first_texel[lane] + (lane & 1) * 3;
+        prefetch(keys + (lane & 1) * map->side);
+        prefetch(keys + (2 + (lane & 1)) * map->side);
+    }
+}
 
 /* The share of the 3×3 texels around the receiver that are no nearer to the light than it. */
 LANE_INLINE vfloat filter_shadow(const shadow_map *map, const receiver *at)
 {
-    const float last = (float)map->side - 4;
-    const vfloat left = clamp(at->x - 1.5F, 0, last), top = clamp(at->y - 1.5F, 0, last);
-    const vint column = truncate_to_int(left), row = truncate_to_int(top);
-    const vfloat across = left - to_float(column), down = top - to_float(row);
+    const vfloat across = at->across, down = at->down;
     const vfloat column_weights[] = {1 - across, splat(1), splat(1), across};
     const vfloat row_weights[] = {1 - down, splat(1), splat(1), down};
-    vint index = row * (int32_t)map->side + column;
-    KEEP_IN_MEMORY(index);
+    const vint *index = &at->first_texel;
     vfloat lit = splat(0);
 #pragma GCC unroll 4
     for (int y = 0; y < 4; y++) {
-        const vquad keys = gather_quads_at(map->keys + y * map->side, &index, sizeof *map->keys);
+        READ_AGAIN(index);
+        const vquad keys = gather_quads_at(map->keys + y * map->side, index, sizeof *map->keys);
         const vfloat row_rise = ((float)y - 1 - down) * at->per_texel.y;
         vfloat lit_in_row = splat(0);
 #pragma GCC unroll 4
@@ -79,8 +101,8 @@ LANE_INLINE vfloat filter_shadow(const shadow_map *map, const receiver *at)
     return lit * (1.F / 9);
 }
 
-/* Settles the open lanes that the map covers, and returns those that are still open. */
-LANE_INLINE vmask look_up_shadow(const shadow_map *map, const fragments *f, vmask open, vfloat *lit)
+/* For the open lanes. Where the map covers none of them, only `is_covered` is set. */
+LANE_INLINE void find_receiver(const shadow_map *map, const fragments *f, vmask open, receiver *at)
 {
     const projection *lens = &map->lens;
     const vfloat3 point = transform_point(map->light_from_view, f->lifted_position);
@@ -98,32 +120,50 @@ LANE_INLINE vmask look_up_shadow(const shadow_map *map, const fragments *f, vmas
     const vfloat3 moved = add_scaled3(point, normal, texel_size * clearance);
     const vfloat3 screen = project(lens, moved);
     const float middle = 0.5F * (float)map->side;
-    const vmask covered = open & less(splat(lens->near_depth), moved.z) &
-                          less(maximum(absolute(screen.x), absolute(screen.y)), splat(middle - 2));
-    if (!any(covered))
-        return open;
+    at->is_covered = open & less(splat(lens->near_depth), moved.z) &
+                     less(maximum(absolute(screen.x), absolute(screen.y)), splat(middle - 2));
+    if (!any(at->is_covered))
+        return;
 
     /* On the plane normal·p = d, 1/z is normal·(x/z, y/z, 1) / d. */
     const vfloat tilt = lens->perspective ? NEAREST_DEPTH / dot3(normal, moved) : 1 / normal.z;
     const vfloat rise = choose(is_positive(flatness), tilt * flatness, splat(0));
-    const receiver at = {
-        screen.x + middle,
-        screen.y + middle,
-        screen.z * (1 + 0x1p-21F),
-        {normal.x * rise * (1 / lens->scale[0]), normal.y * rise * (1 / lens->scale[1])}};
-    const vfloat dark_share = 0.56F * flatness;
-    *lit =
-        choose(covered, saturate((filter_shadow(map, &at) - dark_share) / (1 - dark_share)), *lit);
-    return open & mask_not(covered);
+    at->nearness = screen.z * (1 + 0x1p-21F);
+    at->per_texel =
+        (slope){normal.x * rise * (1 / lens->scale[0]), normal.y * rise * (1 / lens->scale[1])};
+    at->flatness = flatness;
+    place_filter(map, screen.x + middle, screen.y + middle, at);
 }
 
+LANE_INLINE vfloat lit_share(const shadow_map *map, const receiver *at)
+{
+    const vfloat dark_share = 0.56F * at->flatness;
+    return choose(at->is_covered,
+                  saturate((filter_shadow(map, at) - dark_share) / (1 - dark_share)), splat(1));
+}
+
+/* The first map that covers a fragment decides. */
 void cast_shadows(shader *state, const light *source)
 {
-    FOR_EACH_VECTOR (f, state) {
-        vfloat lit = splat(1);
-        vmask open = first_lanes(LANES);
-        for (uint32_t i = 0; i < source->shadow_map_count && any(open); i++)
-            open = look_up_shadow(&source->shadow_maps[i], f, open, &lit);
-        f->irradiance = scale3(f->irradiance, lit);
+    const size_t count = (size_t)(state->end - state->batch);
+    vmask open[BATCH_SIZE / LANES];
+    for (size_t i = 0; i < count; i++)
+        open[i] = first_lanes(LANES);
+    for (const shadow_map *map = source->shadow_maps;
+         map < source->shadow_maps + source->shadow_map_count; map++) {
+        receiver receivers[BATCH_SIZE / LANES];
+        uint32_t covered_vectors = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (!any(open[i]))
+                continue;
+            find_receiver(map, &state->batch[i], open[i], &receivers[i]);
+            open[i] &= mask_not(receivers[i].is_covered);
+            covered_vectors |= (uint32_t)any(receivers[i].is_covered) << i;
+        }
+        FOR_EACH_BIT (i, covered_vectors)
+            prefetch_filter(map, &receivers[i]);
+        FOR_EACH_BIT (i, covered_vectors)
+            state->batch[i].irradiance =
+                scale3(state->batch[i].irradiance, lit_share(map, &receivers[i]));
     }
 }

@@ -182,7 +182,8 @@ void shade_translucent(const tile *area) PER_TARGET(shade_translucent);
 void cut_out(const tile *area, const visit *hits) PER_TARGET(cut_out);
 void write_surfaces(const tile *area) PER_TARGET(write_surfaces);
 
-/* Uses up the shaded layers. */
+/* Before and after shade_translucent. The first returns false if memory is out. */
+bool start_layers(const tile *area) PER_TARGET(start_layers);
 void blend_layers(const tile *area) PER_TARGET(blend_layers);
 
 void clear_surfaces(const tile *area) PER_TARGET(clear_surfaces);

@@ -119,7 +119,8 @@ static bool gather_layers(const tile *area, size_t budget)
 {
     workspace *work = area->work;
     const material *current = NULL;
-    work->layers.count = 0;
+    if (!start_layers(area))
+        return true;
     for (size_t i = 0; i < work->sorted_entries.count; i++) {
         const bin_entry *entry = &work->sorted_entries.items[i];
         const material *next = material_of(area, entry->draw);
@@ -131,7 +132,7 @@ static bool gather_layers(const tile *area, size_t budget)
         visit hits = visit_cluster(area, entry);
         collect_unwritten(area, &hits);
         work->hits.count = hits.first_hit;
-        if (work->layers.count + work->fragments.count > budget) {
+        if (work->layer_links.count + work->fragments.count > budget) {
             discard_fragments(work);
             return false;
         }

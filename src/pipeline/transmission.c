@@ -19,22 +19,35 @@ typedef struct backdrop_sample {
     vfloat alpha;
 } backdrop_sample;
 
-/* Four fetches around the point round off the blocks of a coarse level. */
+LANE_INLINE trilinear aim_at_backdrop(const texture *backdrop, vfloat x, vfloat y, vfloat level)
+{
+    return find_trilinear(backdrop, level, saturate(0.5F + x / backdrop->width[0]),
+                          saturate(0.5F + y / backdrop->height[0]));
+}
+
+LANE_INLINE backdrop_sample halfway(backdrop_sample a, backdrop_sample b)
+{
+    return (backdrop_sample){scale3(add3(a.radiance, b.radiance), splat(0.5F)),
+                             0.5F * (a.alpha + b.alpha)};
+}
+
+/* Four fetches around the point round off the blocks of a coarse level. For clear glass they would
+ * all be the same. */
 LANE_INLINE backdrop_sample fetch_backdrop(const texture *backdrop, vfloat3 screen, vfloat level)
 {
     const vfloat reach = 0.5F * (power_of_two(level) - 1);
-    backdrop_sample mean = {0};
-    for (int corner = 0; corner < 4; corner++) {
-        const vfloat x = screen.x + (corner & 1 ? reach : -reach);
-        const vfloat y = screen.y + (corner & 2 ? reach : -reach);
-        const trilinear at =
-            find_trilinear(backdrop, level, saturate(0.5F + x / backdrop->width[0]),
-                           saturate(0.5F + y / backdrop->height[0]));
-        const texel_sum sum = fetch_trilinear(backdrop, &at, TEXEL_BOTH);
-        mean.radiance = add_scaled3(mean.radiance, decode_color(&sum), splat(BACKDROP_RANGE / 4));
-        mean.alpha += 0.25F * decode_channel(&sum, 0);
+    const int count = any(is_positive(level)) ? 4 : 1;
+    trilinear fetches[4];
+    for (int corner = 0; corner < count; corner++)
+        fetches[corner] = aim_at_backdrop(backdrop, screen.x + (corner & 1 ? reach : -reach),
+                                          screen.y + (corner & 2 ? reach : -reach), level);
+    backdrop_sample seen[4];
+    for (int corner = 0; corner < count; corner++) {
+        const texel_sum sum = fetch_trilinear(backdrop, &fetches[corner], TEXEL_BOTH);
+        seen[corner] = (backdrop_sample){scale3(decode_color(&sum), splat(BACKDROP_RANGE)),
+                                         decode_channel(&sum, 0)};
     }
-    return mean;
+    return count == 1 ? seen[0] : halfway(halfway(seen[0], seen[1]), halfway(seen[2], seen[3]));
 }
 
 void add_transmission(shader *state)

@@ -35,14 +35,17 @@ typedef struct visit {
     bool has_pieces; /* An element may have hit a block more than once. */
 } visit;
 
-/* A shaded translucent fragment. */
-typedef struct layer {
+/* A layer is a shaded translucent fragment, kept in two parts. */
+typedef struct layer_link {
     float depth;
     int32_t id;
-    uint32_t fragment;
-    float color[4]; /* As it would be summed at full weight. */
-    float alpha;
-} layer;
+    uint32_t coverage; /* In the high half its samples, in the low how much background it hides. */
+    uint32_t next;     /* In the same pixel. */
+} layer_link;
+
+typedef struct layer_color {
+    float color[3], alpha;
+} layer_color;
 
 typedef struct workspace {
     _Alignas(64) ARRAY(bin_list) bins; /* What this thread binned, for all threads to read. */
@@ -58,9 +61,10 @@ typedef struct workspace {
     ARRAY(int32_t) hit_keys; /* For hits not yet written: the keys of the samples that passed. */
     ARRAY(uint32_t) fragments, fragment_slots;
     ARRAY(uint32_t) slot_draws, slot_elements; /* A slot is an element that has fragments. */
-    ARRAY(layer) layers, sorted_layers;
-    ARRAY(uint32_t) layer_ends;
-    ARRAY(char) shader; /* The shading stages' own; its size depends on the instruction set. */
+    ARRAY(layer_link) layer_links;
+    ARRAY(layer_color) layer_colors;
+    ARRAY(uint32_t) last_layers; /* By row: where each pixel's list starts. */
+    ARRAY(char) shader, ranks;   /* Their layout depends on the instruction set. */
 
     size_t sifted_entries; /* How many of its bin entries came from sift.c. */
     bool drew_something, out_of_memory;

@@ -55,6 +55,16 @@ LANE_INLINE vquad gather_quads(const void *base, vint index, size_t stride)
     return gather_quads_at(base, &index, stride);
 }
 
+/* LANES quads in a row. */
+LANE_INLINE void store_quads(void *quads, vquad v)
+{
+    vint even[2], odd[2];
+    store_pairs(even, v.word[0], v.word[2]);
+    store_pairs(odd, v.word[1], v.word[3]);
+    store_pairs(quads, even[0], odd[0]);
+    store_pairs((int32_t *)quads + 2 * LANES, even[1], odd[1]);
+}
+
 /* words[index]. It reads three words further. */
 LANE_INLINE vint gather(const void *words, vint index)
 {
