@@ -106,4 +106,26 @@ CHIRAL_API bool chiral_render(chiral_renderer *renderer, const chiral_scene *sce
                               const chiral_camera *camera, const chiral_settings *settings,
                               const chiral_target *target, chiral_error *error);
 
+typedef enum chiral_stage {
+    CHIRAL_STAGE_PREPARE,   /* Clustering meshes and decoding textures, in a scene's first frame. */
+    CHIRAL_STAGE_SCENE,     /* The hierarchy, animation, skinning and the list of draws. */
+    CHIRAL_STAGE_BIN,       /* Culling clusters and listing them for tiles. */
+    CHIRAL_STAGE_RASTERIZE, /* Transforming, clipping, coverage, and the alpha and depth tests. */
+    CHIRAL_STAGE_BLEND,     /* All the work on translucent surfaces. */
+    CHIRAL_STAGE_SHADE,     /* Interpolation, textures and lighting. */
+    CHIRAL_STAGE_RESOLVE,   /* The background, and writing pixels. */
+    CHIRAL_STAGE_EFFECTS,   /* Planning and filtering between passes. */
+    CHIRAL_STAGE_IDLE,      /* Waiting for the thread that has the last tile. */
+    CHIRAL_STAGE_COUNT
+} chiral_stage;
+
+/* Milliseconds that add up to a frame's time. Stages that threads take in turns are averaged over
+ * them, and include the passes for shadows and other effects. */
+typedef struct chiral_frame_times {
+    double ms[CHIRAL_STAGE_COUNT];
+} chiral_frame_times;
+
+/* Where the time of the last chiral_render went. */
+CHIRAL_API chiral_frame_times chiral_renderer_times(const chiral_renderer *renderer);
+
 #endif

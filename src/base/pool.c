@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/clock.h"
 #include "base/cores.h"
 
 #include <fenv.h>
@@ -9,7 +10,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Waking a sleeper takes as long as a whole stage of a small frame, so waiters poll first. */
@@ -55,16 +55,10 @@ static bool is_idle(thread_pool *pool, unsigned finished_loop)
     return pool->busy == 0;
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static void wait_until(thread_pool *pool, condition *holds, unsigned finished_loop)
 {
-    for (const int64_t end = nanoseconds() + POLL_NANOSECONDS; nanoseconds() < end; sched_yield())
+    for (const int64_t end = clock_nanoseconds() + POLL_NANOSECONDS; clock_nanoseconds() < end;
+         sched_yield())
         if (holds(pool, finished_loop))
             return;
     pthread_mutex_lock(&pool->lock);

@@ -40,12 +40,12 @@ static void move_items(void *context, size_t share, uint32_t thread)
         pass.to[places[pass.from[i].key >> pass.shift & mask]++] = pass.from[i];
 }
 
-static void turn_counts_into_places(const sort_pass *pass)
+void radix_counts_to_places(uint32_t *counts, size_t shares, int digit_bits)
 {
     uint32_t next = 0;
-    for (size_t digit = 0; digit < (size_t)1 << pass->digit_bits; digit++) {
-        for (size_t share = 0; share < pass->shares; share++) {
-            uint32_t *entry = &pass->places[(share << pass->digit_bits) + digit];
+    for (size_t digit = 0; digit < (size_t)1 << digit_bits; digit++) {
+        for (size_t share = 0; share < shares; share++) {
+            uint32_t *entry = &counts[(share << digit_bits) + digit];
             const uint32_t count = *entry;
             *entry = next;
             next += count;
@@ -66,7 +66,7 @@ sort_item *radix_sort(sort_item *items, sort_item *scratch, uint32_t count, int 
         pass.from = items;
         pass.to = scratch;
         pool_run(pool, pass.shares, count_digits, &pass);
-        turn_counts_into_places(&pass);
+        radix_counts_to_places(pass.places, pass.shares, pass.digit_bits);
         pool_run(pool, pass.shares, move_items, &pass);
         scratch = items;
         items = pass.to;

@@ -13,4 +13,8 @@ typedef struct sort_item {
 sort_item *radix_sort(sort_item *items, sort_item *scratch, uint32_t count, int bits,
                       thread_pool *pool);
 
+/* One step of it. Takes how often each digit occurs in each share of the items, as [share][digit],
+ * and leaves where the first of those goes. */
+void radix_counts_to_places(uint32_t *counts, size_t shares, int digit_bits);
+
 #endif

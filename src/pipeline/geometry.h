@@ -29,6 +29,11 @@ typedef struct cluster_set {
     float reach;       /* No coordinate is larger. */
 } cluster_set;
 
+/* Cubic cells, up to 1024 each way. */
+typedef struct morton_grid {
+    float low[3], cells_per_unit, last_cell;
+} morton_grid;
+
 typedef struct element_run {
     const element *first;
     uint32_t count;

@@ -6,6 +6,7 @@
 extern const kernels kernels_of_this_target PER_TARGET(kernels);
 
 const kernels kernels_of_this_target = {
+    .find_morton_keys = find_morton_keys,
     .measure_clusters = measure_clusters,
     .pack_rows = pack_rows,
     .reduce_rows = reduce_rows,

@@ -1,6 +1,6 @@
 /* The pipeline's entry points. Every file in this folder is compiled once for each instruction set.
  *
- * A pass first bins whole clusters (bin.c). Then each tile is finished in cache (tile.c):
+ * A pass first bins clusters (bin.c, sift.c). Then each tile is finished in cache (tile.c):
  *
  *   assemble.c     fetches a cluster's elements, one in each lane, and takes them through
  *     transform.h    mesh space to view space,
@@ -24,6 +24,10 @@
 #include "pipeline/workspace.h"
 
 typedef struct kernels {
+    /* Where each element's centre is along the curve through the grid. */
+    void (*find_morton_keys)(const morton_grid *grid, const float *positions,
+                             const element *elements, uint32_t count, uint32_t *keys);
+
     /* Fills in the fields of `count` clusters. */
     void (*measure_clusters)(const cluster_set *clusters, const float *positions, uint32_t first,
                              uint32_t count);

@@ -131,6 +131,8 @@ typedef struct packet {
 } packet;
 
 /* The entry points: see kernels.h. */
+void find_morton_keys(const morton_grid *grid, const float *positions, const element *elements,
+                      uint32_t count, uint32_t *keys) PER_TARGET(find_morton_keys);
 void measure_clusters(const cluster_set *clusters, const float *positions, uint32_t first,
                       uint32_t count) PER_TARGET(measure_clusters);
 void pack_rows(const texture *image, const texture_source *source, uint32_t first, uint32_t end)

@@ -1,11 +1,13 @@
 /* One tile from its bins to finished pixels. No result depends on the order of the clusters, which
  * is chosen to cull the most. */
+#include "base/clock.h"
 #include "pipeline/buckets.h"
 #include "pipeline/prefetch.h"
 #include "pipeline/project.h"
 
-/* Past this many translucent fragments, a tile is blended in bands. */
-enum { LAYER_BUDGET = 1 << 18 };
+/* A tile is blended in bands. Their translucent fragments should fit a core's own cache, and must
+ * fit the budget. */
+enum { LAYERS_IN_CACHE = 1 << 14, LAYER_BUDGET = 1 << 18 };
 
 typedef struct block_box {
     uint32_t left, top, right, bottom;
@@ -141,6 +143,21 @@ static bool gather_layers(const tile *area, size_t budget)
     return true;
 }
 
+/* A cluster is taken to fill a third of its box. */
+static int32_t choose_band_height(const tile *area)
+{
+    const bin_list *entries = &area->work->sorted_entries;
+    size_t expected = 0;
+    for (const bin_entry *next = entries->items; next < entries->items + entries->count; next++)
+        if (material_of(area, next->draw)->opacity == OPACITY_TRANSLUCENT)
+            expected += (size_t)(next->box.right - next->box.left + 1) *
+                        (next->box.bottom - next->box.top + 1) / 3;
+    int32_t rows = (int32_t)area->job->tile_height;
+    for (; rows > 16 && expected > LAYERS_IN_CACHE; expected /= 2)
+        rows /= 2;
+    return rows;
+}
+
 static void draw_translucent(tile *area)
 {
     const size_t sample_count = (size_t)TILE_WIDTH * area->job->tile_height * area->job->samples;
@@ -152,7 +169,7 @@ static void draw_translucent(tile *area)
 
     /* Bands are whole blocks, or a block's other rows would be drawn twice. */
     tile band = *area;
-    int32_t rows = (int32_t)area->job->tile_height;
+    int32_t rows = choose_band_height(area);
     for (int32_t top = 0; top <= area->active.bottom;) {
         const pixel_box strip = {0, (int16_t)top, TILE_WIDTH - 1, (int16_t)(top + rows - 1)};
         band.active = box_overlap(area->active, strip);
@@ -219,25 +236,29 @@ void draw_tile(const pass *job, const bin_grid *grid, workspace *workspaces, uin
     tile area = locate_tile(job, &workspaces[thread], tile_index);
     if (!reserve_tile(job, area.work))
         return;
+    int64_t mark = clock_nanoseconds(), *spent = area.work->nanoseconds;
     find_clusters(&area, grid, workspaces, threads);
-    if (!box_is_empty(area.active) && find_visible(&area))
+    const bool has_translucent = !box_is_empty(area.active) && find_visible(&area);
+    spent[CHIRAL_STAGE_RASTERIZE] += clock_lap(&mark);
+    if (has_translucent) {
         draw_translucent(&area);
+        spent[CHIRAL_STAGE_BLEND] += clock_lap(&mark);
+    }
 
-    switch (job->output) {
-    case OUTPUT_COLOR:
-    case OUTPUT_BACKDROP:
+    const bool has_color = job->output == OUTPUT_COLOR || job->output == OUTPUT_BACKDROP;
+    if (has_color) {
         for_each_material(&area, shade_solid);
-        resolve_color(&area);
-        break;
-    case OUTPUT_SURFACES:
+    } else if (job->output == OUTPUT_SURFACES) {
         clear_surfaces(&area);
         for_each_material(&area, write_surfaces);
-        break;
-    case OUTPUT_FACING:
-        resolve_facing(&area);
-        break;
-    case OUTPUT_KEYS:
-        resolve_keys(&area);
-        break;
     }
+    spent[CHIRAL_STAGE_SHADE] += clock_lap(&mark);
+
+    if (has_color)
+        resolve_color(&area);
+    else if (job->output == OUTPUT_FACING)
+        resolve_facing(&area);
+    else if (job->output == OUTPUT_KEYS)
+        resolve_keys(&area);
+    spent[CHIRAL_STAGE_RESOLVE] += clock_lap(&mark);
 }

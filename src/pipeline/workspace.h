@@ -66,6 +66,7 @@ typedef struct workspace {
     ARRAY(uint32_t) last_layers; /* By row: where each pixel's list starts. */
     ARRAY(char) shader, ranks;   /* Their layout depends on the instruction set. */
 
+    int64_t nanoseconds[CHIRAL_STAGE_COUNT];
     size_t sifted_entries; /* How many of its bin entries came from sift.c. */
     bool drew_something, out_of_memory;
 } workspace;

@@ -9,10 +9,12 @@ target_sources(chiral_objects PRIVATE
     lights.c
     mipmaps.c
     occlusion.c
+    order.c
     passes.c
     render.c
     renderer.c
     rows.c
+    scratch.c
     shadows.c
     textures.c
     view.c

@@ -4,6 +4,11 @@
 
 #include "render/frame.h"
 
+static inline uint32_t clusters_needed(uint32_t element_count)
+{
+    return (uint32_t)divide_up(element_count, CLUSTER_SIZE);
+}
+
 /* Gives clusters to each of the scene's parts that is drawn and has none yet. */
 bool clusters_prepare(frame *f);
 

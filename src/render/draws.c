@@ -2,29 +2,37 @@
 
 #include "render/clusters.h"
 
-#include <string.h>
+#include <stdatomic.h>
+
+enum { PLACEMENTS_PER_TASK = 512 };
 
 /* Each of the scene's materials, and after them the fallback, comes in these variants. */
 enum { VARIANT_COLORED = 1, VARIANT_UNLIT = 2, VARIANTS = 4 };
 
-static const material *use_material(frame *f, chiral_id id, const chiral_mesh *geometry)
+/* The place in the renderer's materials of the one that a node gives a part. */
+static size_t material_slot(const chiral_scene *scene, const scene_node *node,
+                            const chiral_mesh *geometry)
 {
-    const size_t index = id == CHIRAL_NONE ? f->scene->materials.count : (size_t)id;
-    const bool colored = geometry->colors;
+    const chiral_id id = node->material == CHIRAL_NONE ? geometry->material : node->material;
     /* As glTF asks: there is no telling which way a point or a line without normals faces. */
     const bool unlit = geometry->topology != CHIRAL_TRIANGLES && !geometry->normals;
-    const size_t variant = (colored ? VARIANT_COLORED : 0) | (unlit ? VARIANT_UNLIT : 0);
-    material *used = &f->renderer->materials.items[index * VARIANTS + variant];
-    if (used->values)
-        return used;
+    return (id == CHIRAL_NONE ? scene->materials.count : (size_t)id) * VARIANTS +
+           (geometry->colors ? VARIANT_COLORED : 0) + (unlit ? VARIANT_UNLIT : 0);
+}
 
-    used->values =
-        id == CHIRAL_NONE ? &f->fallbacks[colored] : &f->scene->materials.items[id].values;
-    used->number = (uint32_t)index;
-    used->vertex_colors = colored;
-    used->unlit = unlit || used->values->shading == CHIRAL_SHADING_UNLIT;
-    used->is_glass = used->values->transmission > 0 && !used->unlit;
-    return used;
+static material describe_material(const frame *f, size_t slot)
+{
+    const size_t number = slot / VARIANTS;
+    const bool colored = slot & VARIANT_COLORED;
+    const chiral_material *values = number < f->scene->materials.count
+                                        ? &f->scene->materials.items[number].values
+                                        : &f->fallbacks[colored];
+    const bool unlit = (slot & VARIANT_UNLIT) || values->shading == CHIRAL_SHADING_UNLIT;
+    return (material){.values = values,
+                      .number = (uint32_t)number,
+                      .unlit = unlit,
+                      .vertex_colors = colored,
+                      .is_glass = values->transmission > 0 && !unlit};
 }
 
 const scene_material *material_source(const frame *f, const material *used)
@@ -34,84 +42,138 @@ const scene_material *material_source(const frame *f, const material *used)
                : NULL;
 }
 
-static bool add_draws(frame *f, size_t placement_index, int32_t first_id)
-{
-    const placement *placed = &f->renderer->pose.placements.items[placement_index];
-    const scene_node *node = &f->scene->nodes.items[placed->node];
-    const scene_mesh *mesh = &f->scene->meshes.items[node->mesh];
-    if (!ARRAY_RESERVE(f->renderer->draws, f->renderer->draws.count + mesh->part_count))
-        return fail_memory(f->error);
-    for (uint32_t i = 0; i < mesh->part_count; i++) {
-        const mesh_part *part = &placed->parts[i];
-        const chiral_mesh *geometry = &part->geometry;
-        const cluster_set *clusters = f->scene->parts.items[mesh->first_part + i].clusters;
-        if (!clusters && part_element_count(part) == 0)
-            continue;
-        if (clusters && placed->deformed)
-            clusters = clusters_refit(f, clusters, part);
-        if (!clusters)
-            return fail_memory(f->error);
+/* What a run of placements holds, and then what comes before it. */
+typedef struct tally {
+    uint32_t draws, clusters;
+    int32_t elements;
+} tally;
 
-        draw *next = &f->renderer->draws.items[f->renderer->draws.count++];
-        next->geometry = geometry;
-        next->clusters = clusters;
-        next->material = use_material(
-            f, node->material == CHIRAL_NONE ? geometry->material : node->material, geometry);
-        next->first_cluster = f->cluster_count;
-        next->first_id = first_id;
-        next->instance = (int32_t)placement_index + 1;
-        f->glass_draws += next->material->is_glass;
-        f->cluster_count += clusters->cluster_count;
-        f->point_count += geometry->topology == CHIRAL_POINTS ? clusters->element_count : 0;
+typedef struct survey {
+    tally counts;
+    uint32_t points, glass_draws;
+    bool lacks_clusters, is_deformed;
+    chiral_bounds bounds;
+} survey;
+
+typedef struct listing {
+    frame *frame;
+    survey *surveys;      /* For each task. */
+    atomic_bool *is_used; /* For each material slot. */
+    atomic_bool out_of_memory;
+} listing;
+
+static void survey_placements(void *context, size_t begin, size_t end)
+{
+    const listing *job = context;
+    const chiral_scene *scene = job->frame->scene;
+    survey found = {.bounds = bounds_empty()};
+    for (size_t i = begin; i < end; i++) {
+        const placement *placed = &job->frame->renderer->pose.placements.items[i];
+        const scene_node *node = &scene->nodes.items[placed->node];
+        const scene_mesh *mesh = &scene->meshes.items[node->mesh];
+        found.counts.elements += (int32_t)mesh->element_count;
+        found.is_deformed |= placed->deformed;
+        for (uint32_t k = 0; k < mesh->part_count; k++) {
+            const mesh_part *part = &placed->parts[k];
+            const uint32_t count = part_element_count(part);
+            if (count == 0)
+                continue;
+            found.counts.draws++;
+            found.counts.clusters += clusters_needed(count);
+            found.points += part->geometry.topology == CHIRAL_POINTS ? count : 0;
+            found.lacks_clusters |= !scene->parts.items[mesh->first_part + k].clusters;
+            atomic_bool *is_used = &job->is_used[material_slot(scene, node, &part->geometry)];
+            if (!*is_used)
+                *is_used = true;
+            if (bounds_is_empty(&part->bounds))
+                continue;
+            const chiral_bounds box = transform_bounds(&placed->world_from_mesh, &part->bounds);
+            bounds_merge(&found.bounds, &box);
+            if (!vec3_is_finite(vec3_sub(box.max, box.min)))
+                found.bounds.max.x = INFINITY;
+        }
+    }
+    job->surveys[begin / PLACEMENTS_PER_TASK] = found;
+}
+
+static void write_draws(void *context, size_t begin, size_t end)
+{
+    listing *job = context;
+    const chiral_scene *scene = job->frame->scene;
+    const chiral_renderer *renderer = job->frame->renderer;
+    survey *own = &job->surveys[begin / PLACEMENTS_PER_TASK];
+    tally before = own->counts;
+    for (size_t i = begin; i < end; i++) {
+        const placement *placed = &renderer->pose.placements.items[i];
+        const scene_node *node = &scene->nodes.items[placed->node];
+        const scene_mesh *mesh = &scene->meshes.items[node->mesh];
+        for (uint32_t k = 0; k < mesh->part_count; k++) {
+            const mesh_part *part = &placed->parts[k];
+            const cluster_set *clusters = scene->parts.items[mesh->first_part + k].clusters;
+            if (!clusters) {
+                if (part_element_count(part) > 0)
+                    job->out_of_memory = true;
+                continue;
+            }
+            draw *next = &renderer->draws.items[before.draws++];
+            next->geometry = &part->geometry;
+            next->clusters = clusters;
+            next->material =
+                &renderer->materials.items[material_slot(scene, node, &part->geometry)];
+            next->first_cluster = before.clusters;
+            next->first_id = before.elements;
+            next->instance = (int32_t)i + 1;
+            before.clusters += clusters->cluster_count;
+            own->glass_draws += next->material->is_glass;
+        }
+        before.elements += (int32_t)mesh->element_count;
+    }
+}
+
+/* Turns each survey's counts into those of all before it. */
+static survey add_up(survey *surveys, size_t count)
+{
+    survey all = {.bounds = bounds_empty()};
+    for (survey *next = surveys; next < surveys + count; next++) {
+        const tally own = next->counts;
+        next->counts = all.counts;
+        all.counts.draws += own.draws;
+        all.counts.clusters += own.clusters;
+        all.counts.elements += own.elements;
+        all.points += next->points;
+        all.lacks_clusters |= next->lacks_clusters;
+        all.is_deformed |= next->is_deformed;
+        bounds_merge(&all.bounds, &next->bounds);
+    }
+    return all;
+}
+
+static bool refit_deformed(frame *f)
+{
+    const chiral_renderer *renderer = f->renderer;
+    for (size_t i = 0; i < renderer->draws.count; i++) {
+        draw *next = &renderer->draws.items[i];
+        /* A part starts with its geometry. */
+        if (renderer->pose.placements.items[next->instance - 1].deformed)
+            next->clusters = clusters_refit(f, next->clusters, (const mesh_part *)next->geometry);
+        if (!next->clusters)
+            return false;
     }
     return true;
 }
 
-enum { PLACEMENTS_PER_TASK = 1024 };
-
-typedef struct measurement {
-    const frame *frame;
-    chiral_bounds *bounds; /* For each task. */
-} measurement;
-
-static void measure_placements(void *context, size_t task, uint32_t thread)
+static bool list_materials(frame *f, const atomic_bool *is_used, size_t slots)
 {
-    (void)thread;
-    const measurement *job = context;
-    const chiral_scene *scene = job->frame->scene;
-    const scene_pose *pose = &job->frame->renderer->pose;
-    const size_t first = task * PLACEMENTS_PER_TASK;
-    const size_t end = first + chunk_length(first, PLACEMENTS_PER_TASK, pose->placements.count);
-    chiral_bounds all = bounds_empty();
-    for (size_t i = first; i < end; i++) {
-        const placement *placed = &pose->placements.items[i];
-        const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[placed->node].mesh];
-        for (const mesh_part *part = placed->parts; part < placed->parts + mesh->part_count;
-             part++) {
-            if (bounds_is_empty(&part->bounds))
-                continue;
-            const chiral_bounds box = transform_bounds(&placed->world_from_mesh, &part->bounds);
-            bounds_merge(&all, &box);
-            if (!vec3_is_finite(vec3_sub(box.max, box.min)))
-                all.max.x = INFINITY;
-        }
-    }
-    job->bounds[task] = all;
-}
-
-static bool measure_frame(frame *f)
-{
-    const size_t tasks = divide_up(f->renderer->pose.placements.count, PLACEMENTS_PER_TASK);
-    measurement job = {f, frame_allocate(f, tasks, sizeof *job.bounds)};
-    if (!job.bounds)
+    chiral_renderer *renderer = f->renderer;
+    if (!ARRAY_RESERVE(renderer->materials, slots))
         return false;
-    pool_run(f->renderer->pool, tasks, measure_placements, &job);
-    f->bounds = bounds_empty();
-    for (size_t task = 0; task < tasks; task++)
-        bounds_merge(&f->bounds, &job.bounds[task]);
-    return bounds_is_empty(&f->bounds) || vec3_length(bounds_half_size(&f->bounds)) < 1e36 ||
-           fail(f->error, CHIRAL_ERROR_INPUT, "%s: its transforms make the scene too large to draw",
-                scene_label(f->scene));
+    f->fallbacks[0] = material_fallback(false);
+    f->fallbacks[1] = material_fallback(true);
+    for (size_t slot = 0; slot < slots; slot++)
+        renderer->materials.items[slot] =
+            is_used[slot] ? describe_material(f, slot) : (material){0};
+    renderer->materials.count = slots;
+    return true;
 }
 
 bool draws_list(frame *f)
@@ -121,23 +183,41 @@ bool draws_list(frame *f)
     if (scene->drawn_elements >= INT32_MAX)
         return fail(f->error, CHIRAL_ERROR_INPUT, "%s: more than %d triangles after instancing",
                     scene_label(scene), INT32_MAX - 1);
-    const size_t material_count = (scene->materials.count + 1) * VARIANTS;
-    renderer->materials.count = renderer->draws.count = 0;
-    if (!ARRAY_RESERVE(renderer->materials, material_count))
-        return fail_memory(f->error);
-    memset(renderer->materials.items, 0, material_count * sizeof(material));
-    renderer->materials.count = material_count;
-    f->fallbacks[0] = material_fallback(false);
-    f->fallbacks[1] = material_fallback(true);
+    const size_t count = renderer->pose.placements.count,
+                 tasks = divide_up(count, PLACEMENTS_PER_TASK);
+    const size_t slots = (scene->materials.count + 1) * VARIANTS;
+    listing job = {.frame = f,
+                   .surveys = frame_allocate(f, tasks, sizeof(survey)),
+                   .is_used = frame_allocate(f, slots, sizeof(atomic_bool))};
+    if (!job.surveys || !job.is_used)
+        return false;
+    for (size_t slot = 0; slot < slots; slot++)
+        atomic_init(&job.is_used[slot], false);
 
-    int32_t first_id = 0;
-    for (size_t i = 0; i < renderer->pose.placements.count; i++) {
-        if (!add_draws(f, i, first_id))
-            return false;
-        const scene_node *node = &scene->nodes.items[renderer->pose.placements.items[i].node];
-        first_id += (int32_t)scene->meshes.items[node->mesh].element_count;
-    }
-    return measure_frame(f);
+    pool_run_ranges(renderer->pool, count, PLACEMENTS_PER_TASK, survey_placements, &job);
+    const survey all = add_up(job.surveys, tasks);
+    f->bounds = all.bounds;
+    f->cluster_count = all.counts.clusters;
+    f->point_count = all.points;
+    if (!bounds_is_empty(&f->bounds) && !(vec3_length(bounds_half_size(&f->bounds)) < 1e36))
+        return fail(f->error, CHIRAL_ERROR_INPUT,
+                    "%s: its transforms make the scene too large to draw", scene_label(scene));
+
+    frame_end_stage(f, CHIRAL_STAGE_SCENE);
+    if (all.lacks_clusters && !clusters_prepare(f))
+        return false;
+    frame_end_stage(f, CHIRAL_STAGE_PREPARE);
+
+    renderer->materials.count = renderer->draws.count = 0;
+    if (!list_materials(f, job.is_used, slots) || !ARRAY_RESERVE(renderer->draws, all.counts.draws))
+        return fail_memory(f->error);
+    pool_run_ranges(renderer->pool, count, PLACEMENTS_PER_TASK, write_draws, &job);
+    if (job.out_of_memory)
+        return fail_memory(f->error);
+    renderer->draws.count = all.counts.draws;
+    for (size_t task = 0; task < tasks; task++)
+        f->glass_draws += job.surveys[task].glass_draws;
+    return !all.is_deformed || refit_deformed(f);
 }
 
 static opacity choose_opacity(const material *used, purpose use)

@@ -5,7 +5,7 @@
 #include "render/frame.h"
 
 /* Fills in the renderer's draws, all but their matrices, and its materials, all but their textures;
- * and the frame's bounds and counts. */
+ * and the frame's bounds and counts. Parts that have no clusters yet get them. */
 bool draws_list(frame *f);
 
 /* The scene's material behind one of the renderer's; NULL if that is unused or a fallback. */

@@ -2,9 +2,15 @@
 #ifndef RENDER_FRAME_H
 #define RENDER_FRAME_H
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "pipeline/kernels.h"
 #include "scene/pose.h"
+
+typedef struct scratch_block {
+    void *bytes;
+    size_t size;
+} scratch_block;
 
 struct chiral_renderer {
     chiral_isa isa;
@@ -17,6 +23,9 @@ struct chiral_renderer {
     scene_pose pose;
     ARRAY(draw) draws;
     ARRAY(material) materials;
+    ARRAY(scratch_block) blocks;
+
+    chiral_frame_times times; /* Of the last frame. */
 };
 
 typedef struct frame {
@@ -24,7 +33,8 @@ typedef struct frame {
     const chiral_scene *scene;
     const chiral_settings *settings;
     chiral_error *error;
-    arena memory;
+    size_t blocks_used;
+    int64_t mark; /* When the last stage ended. */
 
     chiral_material fallbacks[2]; /* Without and with vertex colours. */
     chiral_bounds bounds;         /* In world space, around all draws. */
@@ -33,24 +43,21 @@ typedef struct frame {
     uint32_t glass_draws;
 } frame;
 
-/* From the frame's memory. NULL, with the error set, if that is out. */
-static inline void *frame_allocate(frame *f, size_t count, size_t size)
+/* A block that lasts until the frame ends. NULL, with the error set, if memory is out. */
+void *frame_allocate(frame *f, size_t count, size_t size);
+
+/* Frees all but the first `count` of the blocks that are kept for the next frame. */
+void renderer_keep_blocks(chiral_renderer *renderer, size_t count);
+
+/* Counts the time since the last call, or the frame's start, towards a stage. */
+static inline void frame_end_stage(frame *f, chiral_stage stage)
 {
-    void *block = arena_allocate(&f->memory, count, size);
-    if (!block)
-        fail_memory(f->error);
-    return block;
+    f->renderer->times.ms[stage] += (double)clock_lap(&f->mark) * 1e-6;
 }
 
 static inline size_t divide_up(size_t count, size_t size)
 {
     return (count + size - 1) / size;
-}
-
-/* How many of `count` things from `first` on belong to a chunk of `size`. */
-static inline size_t chunk_length(size_t first, size_t size, size_t count)
-{
-    return count - first < size ? count - first : size;
 }
 
 #endif

@@ -56,14 +56,11 @@ pass pass_create(const frame *f, const view *from)
 
 /* The hierarchy and the camera are composed in double, so a scene far from the origin loses nothing
  * when the product is narrowed. */
-static void aim_draws(void *context, size_t task, uint32_t thread)
+static void aim_draws(void *context, size_t first, size_t end)
 {
-    (void)thread;
     const pass_job *job = context;
     const chiral_renderer *renderer = job->frame->renderer;
     const bool view_mirrors = chiral_transform_determinant(&job->from->axes) < 0;
-    const size_t first = task * DRAWS_PER_TASK;
-    const size_t end = first + chunk_length(first, DRAWS_PER_TASK, renderer->draws.count);
     for (draw *next = renderer->draws.items + first; next < renderer->draws.items + end; next++) {
         const chiral_transform *world_from_mesh =
             &renderer->pose.placements.items[next->instance - 1].world_from_mesh;
@@ -86,20 +83,23 @@ static uint32_t find_draw(const draw *draws, size_t count, uint32_t cluster)
     return (uint32_t)low;
 }
 
+static uint32_t lesser(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
 /* Tasks are runs of clusters, so one large mesh and many small ones spread equally well. */
 static void bin_task(void *context, size_t task, uint32_t thread)
 {
     const pass_job *job = context;
     const chiral_renderer *renderer = job->frame->renderer;
     uint32_t cluster = (uint32_t)task * CLUSTERS_PER_TASK;
-    const size_t end =
-        cluster + chunk_length(cluster, CLUSTERS_PER_TASK, job->frame->cluster_count);
+    const uint32_t end = lesser(cluster + CLUSTERS_PER_TASK, job->frame->cluster_count);
     for (uint32_t index = find_draw(renderer->draws.items, renderer->draws.count, cluster);
          cluster < end; index++) {
         const draw *source = &renderer->draws.items[index];
         const uint32_t first = cluster - source->first_cluster;
-        const uint32_t count =
-            (uint32_t)chunk_length(cluster, source->clusters->cluster_count - first, end);
+        const uint32_t count = lesser(source->clusters->cluster_count - first, end - cluster);
         if (!source->material->hidden)
             renderer->kernels->bin_clusters(job->pass, &job->grid, index, first, count,
                                             &renderer->workspaces[thread]);
@@ -139,6 +139,7 @@ static bin_grid lay_out_bins(const pass *job)
 
 static bool empty_bins(workspace *work, size_t cell_count)
 {
+    memset(work->nanoseconds, 0, sizeof work->nanoseconds);
     work->sifted_entries = 0;
     work->drew_something = work->out_of_memory = false;
     if (!ARRAY_RESERVE(work->bins, cell_count))
@@ -148,6 +149,21 @@ static bool empty_bins(workspace *work, size_t cell_count)
     for (size_t cell = 0; cell < cell_count; cell++)
         work->bins.items[cell].count = 0;
     return true;
+}
+
+/* Of the time that the tiles took, what no thread accounts for was spent waiting. */
+static void share_out_time(frame *f)
+{
+    chiral_renderer *renderer = f->renderer;
+    const uint32_t threads = pool_threads(renderer->pool);
+    frame_end_stage(f, CHIRAL_STAGE_IDLE);
+    for (uint32_t i = 0; i < threads; i++) {
+        for (int stage = 0; stage < CHIRAL_STAGE_COUNT; stage++) {
+            const double ms = (double)renderer->workspaces[i].nanoseconds[stage] * 1e-6 / threads;
+            renderer->times.ms[stage] += ms;
+            renderer->times.ms[CHIRAL_STAGE_IDLE] -= ms;
+        }
+    }
 }
 
 bool pass_run(frame *f, const view *from, purpose use, pass *job)
@@ -161,10 +177,13 @@ bool pass_run(frame *f, const view *from, purpose use, pass *job)
         if (!empty_bins(&renderer->workspaces[i], shared.grid.cell_count))
             return fail_memory(f->error);
 
-    pool_run(renderer->pool, divide_up(renderer->draws.count, DRAWS_PER_TASK), aim_draws, &shared);
+    frame_end_stage(f, CHIRAL_STAGE_EFFECTS);
+    pool_run_ranges(renderer->pool, renderer->draws.count, DRAWS_PER_TASK, aim_draws, &shared);
     pool_run(renderer->pool, divide_up(f->cluster_count, CLUSTERS_PER_TASK), bin_task, &shared);
+    frame_end_stage(f, CHIRAL_STAGE_BIN);
     pool_run(renderer->pool, (size_t)pass_tile_columns(job) * pass_tile_rows(job), tile_task,
              &shared);
+    share_out_time(f);
 
     for (uint32_t i = 0; i < threads; i++)
         if (renderer->workspaces[i].out_of_memory)

@@ -3,7 +3,6 @@
 #include "math/basis.h"
 #include "overlay/axes.h"
 #include "render/backdrop.h"
-#include "render/clusters.h"
 #include "render/diagnose.h"
 #include "render/ground.h"
 #include "render/lights.h"
@@ -73,8 +72,12 @@ static bool draw_frame(frame *f, const chiral_camera *camera, const chiral_targe
         return fail(f->error, CHIRAL_ERROR_ARGUMENT, "the target has no buffer");
 
     if (!pose_evaluate(&renderer->pose, f->scene, settings->moment, renderer->pool, f->error) ||
-        !clusters_prepare(f) || !draws_list(f) || !textures_prepare(f))
+        !draws_list(f))
         return false;
+    frame_end_stage(f, CHIRAL_STAGE_SCENE);
+    if (!textures_prepare(f))
+        return false;
+    frame_end_stage(f, CHIRAL_STAGE_PREPARE);
     const view seen = view_create(f, &axes, &camera->lens, settings->width, settings->height);
     if ((target->facing && !draw_surfaces(f, &seen, target, OUTPUT_FACING)) ||
         (wants_surfaces && !draw_surfaces(f, &seen, target, OUTPUT_SURFACES)) ||
@@ -90,9 +93,15 @@ bool chiral_render(chiral_renderer *renderer, const chiral_scene *scene,
                    const chiral_target *target, chiral_error *error)
 {
     const fenv_t callers = float_mode_enter();
-    frame f = {.renderer = renderer, .scene = scene, .settings = settings, .error = error};
+    frame f = {.renderer = renderer,
+               .scene = scene,
+               .settings = settings,
+               .error = error,
+               .mark = clock_nanoseconds()};
+    renderer->times = (chiral_frame_times){0};
     const bool drawn = draw_frame(&f, camera, target);
-    arena_release(&f.memory);
+    renderer_keep_blocks(renderer, f.blocks_used);
+    frame_end_stage(&f, CHIRAL_STAGE_EFFECTS);
     float_mode_leave(&callers);
     return drawn;
 }

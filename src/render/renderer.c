@@ -60,6 +60,8 @@ void chiral_renderer_destroy(chiral_renderer *renderer)
     pose_release(&renderer->pose);
     free(renderer->draws.items);
     free(renderer->materials.items);
+    renderer_keep_blocks(renderer, 0);
+    free(renderer->blocks.items);
     free(renderer);
 }
 
@@ -71,4 +73,9 @@ chiral_isa chiral_renderer_isa(const chiral_renderer *renderer)
 uint32_t chiral_renderer_threads(const chiral_renderer *renderer)
 {
     return pool_threads(renderer->pool);
+}
+
+chiral_frame_times chiral_renderer_times(const chiral_renderer *renderer)
+{
+    return renderer->times;
 }

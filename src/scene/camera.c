@@ -90,8 +90,8 @@ bool chiral_camera_from_scene(const chiral_scene *scene, chiral_id index, chiral
                     scene->cameras.count);
     const fenv_t callers = float_mode_enter();
     scene_pose pose = {0};
-    const bool ok =
-        pose_place(&pose, scene, moment, error) && carry_camera(scene, index, &pose, camera, error);
+    const bool ok = pose_place(&pose, scene, moment, NULL, error) &&
+                    carry_camera(scene, index, &pose, camera, error);
     pose_release(&pose);
     float_mode_leave(&callers);
     return ok;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NODES_PER_TASK = 512 };
+
 /* Leaves `channels` empty for the rest pose. */
 static bool sort_channels(scene_pose *pose, const chiral_scene *scene, chiral_id animation)
 {
@@ -45,31 +47,70 @@ static chiral_transform animate(const scene_node *node, const node_channels *cha
     return moves ? transform_from_node_trs(&trs) : node->parent_from_local;
 }
 
-/* Marks as deformed every placement that might be. */
-static bool place_nodes(scene_pose *pose, const chiral_scene *scene, double seconds)
+typedef struct placing {
+    scene_pose *pose;
+    const chiral_scene *scene;
+    double seconds;
+} placing;
+
+static void place_node(const placing *job, chiral_id id)
 {
-    chiral_transform *world = pose->world_from_node.items;
+    const scene_pose *pose = job->pose;
+    const scene_node *node = &job->scene->nodes.items[id];
+    const chiral_transform *local = &node->parent_from_local;
+    chiral_transform animated, *world = pose->world_from_node.items;
+    if (pose->channels.count > 0) {
+        animated = animate(node, &pose->channels.items[id], job->seconds);
+        local = &animated;
+    }
+    world[id] = node->parent == CHIRAL_NONE
+                    ? *local
+                    : chiral_transform_multiply(&world[node->parent], local);
+}
+
+static bool is_drawn_leaf(const scene_node *node)
+{
+    return node->mesh != CHIRAL_NONE && node->first_child == CHIRAL_NONE;
+}
+
+/* Marks as deformed every placement that might be. */
+static void place_meshes(void *context, size_t begin, size_t end)
+{
+    const placing *job = context;
+    const chiral_scene *scene = job->scene;
+    scene_pose *pose = job->pose;
+    for (size_t i = begin; i < end; i++) {
+        const chiral_id id = pose->drawn_nodes.items[i];
+        const scene_node *node = &scene->nodes.items[id];
+        const scene_mesh *mesh = &scene->meshes.items[node->mesh];
+        if (is_drawn_leaf(node))
+            place_node(job, id);
+        pose->placements.items[i] =
+            (placement){id, transform_with_origin(&pose->world_from_node.items[id], mesh->origin),
+                        scene->parts.items + mesh->first_part,
+                        node->skin != CHIRAL_NONE || mesh->target_count > 0};
+    }
+}
+
+/* One thread walks the hierarchy. Nothing waits on its leaves, which are most of a large one, so
+ * all threads then place those. */
+static bool place_nodes(scene_pose *pose, const chiral_scene *scene, double seconds,
+                        thread_pool *pool)
+{
+    placing job = {pose, scene, seconds};
+    chiral_id *drawn = pose->drawn_nodes.items;
+    size_t count = 0;
     for (chiral_id id = scene->first_root; id != CHIRAL_NONE; id = scene_next_node(scene, id)) {
         const scene_node *node = &scene->nodes.items[id];
-        const chiral_transform *local = &node->parent_from_local;
-        chiral_transform animated;
-        if (pose->channels.count > 0) {
-            animated = animate(node, &pose->channels.items[id], seconds);
-            local = &animated;
-        }
-        world[id] = node->parent == CHIRAL_NONE
-                        ? *local
-                        : chiral_transform_multiply(&world[node->parent], local);
-        if (node->mesh == CHIRAL_NONE)
-            continue;
-
-        const scene_mesh *mesh = &scene->meshes.items[node->mesh];
-        const bool may_deform = node->skin != CHIRAL_NONE || mesh->target_count > 0;
-        if (!ARRAY_PUSH(pose->placements,
-                        (placement){id, transform_with_origin(&world[id], mesh->origin),
-                                    scene->parts.items + mesh->first_part, may_deform}))
-            return false;
+        if (!is_drawn_leaf(node))
+            place_node(&job, id);
+        if (node->mesh != CHIRAL_NONE)
+            drawn[count++] = id;
     }
+    if (!ARRAY_RESERVE(pose->placements, count))
+        return false;
+    pose->placements.count = count;
+    pool_run_ranges(pool, count, NODES_PER_TASK, place_meshes, &job);
     return true;
 }
 
@@ -120,7 +161,7 @@ static bool deform_meshes(scene_pose *pose, const chiral_scene *scene, double se
 }
 
 bool pose_place(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,
-                chiral_error *error)
+                thread_pool *pool, chiral_error *error)
 {
     pose->placements.count = 0;
     if (!scene_check_id(moment.animation, scene->animations.count, "animation", error))
@@ -128,8 +169,9 @@ bool pose_place(scene_pose *pose, const chiral_scene *scene, chiral_moment momen
     if (isnan(moment.seconds))
         return fail(error, CHIRAL_ERROR_ARGUMENT, "the time is not a number");
     return (ARRAY_RESERVE(pose->world_from_node, scene->nodes.count) &&
+            ARRAY_RESERVE(pose->drawn_nodes, scene->nodes.count) &&
             sort_channels(pose, scene, moment.animation) &&
-            place_nodes(pose, scene, moment.seconds)) ||
+            place_nodes(pose, scene, moment.seconds, pool)) ||
            fail_memory(error);
 }
 
@@ -144,7 +186,7 @@ static bool has_deformers(const chiral_scene *scene)
 bool pose_evaluate(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,
                    thread_pool *pool, chiral_error *error)
 {
-    return pose_place(pose, scene, moment, error) &&
+    return pose_place(pose, scene, moment, pool, error) &&
            (!has_deformers(scene) || deform_meshes(pose, scene, moment.seconds, pool) ||
             fail_memory(error));
 }
@@ -153,6 +195,7 @@ void pose_release(scene_pose *pose)
 {
     free(pose->world_from_node.items);
     free(pose->placements.items);
+    free(pose->drawn_nodes.items);
     free(pose->channels.items);
     free(pose->weights.items);
     deformer_release(&pose->deformation);

@@ -27,6 +27,7 @@ typedef struct scene_pose {
     ARRAY(chiral_transform) world_from_node;
     ARRAY(placement) placements; /* Depth first. */
 
+    ARRAY(chiral_id) drawn_nodes;
     ARRAY(node_channels) channels;
     ARRAY(double) weights;
     deformer deformation;
@@ -34,7 +35,7 @@ typedef struct scene_pose {
 
 /* The first half of pose_evaluate: it places the nodes, and leaves every mesh as it is at rest. */
 bool pose_place(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,
-                chiral_error *error);
+                thread_pool *pool, chiral_error *error);
 
 /* `pool` may be NULL. */
 bool pose_evaluate(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,

@@ -16,7 +16,8 @@ chiral_pose *chiral_pose_create(const chiral_scene *scene, chiral_moment moment,
 {
     chiral_pose *pose = calloc(1, sizeof *pose);
     const fenv_t callers = float_mode_enter();
-    const bool ok = pose ? pose_place(&pose->placed, scene, moment, error) : fail_memory(error);
+    const bool ok =
+        pose ? pose_place(&pose->placed, scene, moment, NULL, error) : fail_memory(error);
     float_mode_leave(&callers);
     if (ok)
         return pose;

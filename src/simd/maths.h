@@ -88,12 +88,18 @@ LANE_INLINE vmask first_lanes(size_t count)
     return mask_from_bits((1U << (count < LANES ? count : LANES)) - 1);
 }
 
+/* Each lane trades places with the one `distance`, a power of two, away. */
+LANE_INLINE vint swap_lanes(vint v, int32_t distance)
+{
+    return permute(&v, lane_numbers() ^ distance);
+}
+
 /* The least of all lanes. */
 LANE_INLINE int32_t least_lane(vint v)
 {
 #pragma GCC unroll 4
     for (int32_t distance = LANES / 2; distance > 0; distance /= 2)
-        v = int_minimum(v, permute(&v, lane_numbers() ^ distance));
+        v = int_minimum(v, swap_lanes(v, distance));
     return v[0];
 }
 
