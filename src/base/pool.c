@@ -192,6 +192,42 @@ void pool_run(thread_pool *pool, size_t count, pool_task *task, void *context)
     wait_until(pool, is_idle, 0);
 }
 
+typedef struct shared_loop {
+    struct {
+        _Alignas(64) atomic_size_t next;
+        size_t end;
+    } shares[POOL_MAX_THREADS];
+    pool_task *task;
+    void *context;
+    uint32_t threads;
+} shared_loop;
+
+static void run_shares(void *context, size_t turn, uint32_t thread)
+{
+    (void)turn;
+    shared_loop *loop = context;
+    for (uint32_t i = 0; i < loop->threads; i++) {
+        const uint32_t share = (thread + i) % loop->threads;
+        const size_t end = loop->shares[share].end;
+        for (size_t index;
+             loop->shares[share].next < end && (index = loop->shares[share].next++) < end;)
+            loop->task(loop->context, index, thread);
+    }
+}
+
+void pool_run_shares(thread_pool *pool, size_t count, pool_task *task, void *context)
+{
+    shared_loop loop;
+    loop.task = task;
+    loop.context = context;
+    loop.threads = pool_threads(pool);
+    for (uint32_t i = 0; i < loop.threads; i++) {
+        atomic_init(&loop.shares[i].next, count * i / loop.threads);
+        loop.shares[i].end = count * (i + 1) / loop.threads;
+    }
+    pool_run(pool, count < loop.threads ? count : loop.threads, run_shares, &loop);
+}
+
 typedef struct range_loop {
     pool_range_task *task;
     void *context;
@@ -209,5 +245,6 @@ static void run_range(void *context, size_t index, uint32_t thread)
 void pool_run_ranges(thread_pool *pool, size_t count, size_t size, pool_range_task *task,
                      void *context)
 {
-    pool_run(pool, (count + size - 1) / size, run_range, &(range_loop){task, context, count, size});
+    pool_run_shares(pool, (count + size - 1) / size, run_range,
+                    &(range_loop){task, context, count, size});
 }

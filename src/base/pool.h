@@ -24,6 +24,10 @@ uint32_t pool_threads(const thread_pool *pool);
  * in rising order. A task must not use the same pool. */
 void pool_run(thread_pool *pool, size_t count, pool_task *task, void *context);
 
+/* The same in no order. Each thread starts on a share of its own before it helps the others, so
+ * that loops which follow one another over the same data find it in the same core's cache. */
+void pool_run_shares(thread_pool *pool, size_t count, pool_task *task, void *context);
+
 typedef void pool_range_task(void *context, size_t begin, size_t end);
 
 /* The same over `count` items in ranges of `size`; the last may be shorter. */

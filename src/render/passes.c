@@ -179,7 +179,8 @@ bool pass_run(frame *f, const view *from, purpose use, pass *job)
 
     frame_end_stage(f, CHIRAL_STAGE_EFFECTS);
     pool_run_ranges(renderer->pool, renderer->draws.count, DRAWS_PER_TASK, aim_draws, &shared);
-    pool_run(renderer->pool, divide_up(f->cluster_count, CLUSTERS_PER_TASK), bin_task, &shared);
+    pool_run_shares(renderer->pool, divide_up(f->cluster_count, CLUSTERS_PER_TASK), bin_task,
+                    &shared);
     frame_end_stage(f, CHIRAL_STAGE_BIN);
     pool_run(renderer->pool, (size_t)pass_tile_columns(job) * pass_tile_rows(job), tile_task,
              &shared);
