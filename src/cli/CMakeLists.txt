@@ -3,6 +3,7 @@
 # What chiral and chiral-view have in common.
 add_library(chiral_options STATIC
     draft.c
+    heap.c
     help.c
     input.c
     options.c

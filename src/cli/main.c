@@ -1,4 +1,5 @@
 /* The chiral program: finds the command, runs it and reports. */
+#include "heap.h"
 #include "options.h"
 
 #include <string.h>
@@ -76,6 +77,7 @@ static void run(char *const *words, bool *as_json, report *out)
 
 int main(int count, char **arguments)
 {
+    heap_prepare();
     report_prepare_streams();
     char *const *words = count > 0 ? arguments + 1 : arguments;
     bool as_json = mentions_json(words);

@@ -1,5 +1,6 @@
 #include "passes.h"
 
+#include "heap.h"
 #include "text.h"
 
 #include <math.h>
@@ -32,7 +33,10 @@ bool buffers_add(frame_buffers *buffers, pass kind, const chiral_settings *setti
     *array = (chiral_array){settings->width, settings->height, layouts[kind].channels,
                             layouts[kind].type, NULL};
     const size_t size = (size_t)array->width * array->height * array->channels * sizeof(int32_t);
-    return posix_memalign(&array->values, CACHE_LINE, size) == 0 || fail_memory(out);
+    if (posix_memalign(&array->values, CACHE_LINE, size) != 0)
+        return fail_memory(out);
+    heap_prefer_huge_pages(array->values, size);
+    return true;
 }
 
 void buffers_release(frame_buffers *buffers)
