@@ -5,7 +5,7 @@
 
 #include "math/elementary.h"
 
-enum { ANGLE_STEPS = 1024, QUARTERS = 4 };
+enum { ANGLE_STEPS = 1024, QUARTERS = 4, SPAN = 64 };
 
 /* Light is held within 2^±40, so that no sum overflows and no product is subnormal. */
 enum { EXPONENT_OF_ONE = 128, EXPONENT_RANGE = 40, MANTISSA_BITS = 8 };
@@ -67,18 +67,27 @@ static void widen_pixels(void *context, size_t y, uint32_t thread)
     }
 }
 
-/* Adds the samples at a point with positive x and z, and at its mirror images in x, z and both. */
-static inline void add_samples(const resampler *job, float4 point, float4 sums[QUARTERS])
+typedef struct sample_angles {
+    float azimuth, elevation; /* In turns. */
+} sample_angles;
+
+/* Of a point with positive x and z. */
+static inline sample_angles find_angles(const resampler *job, float4 point)
+{
+    const float height =
+        angle_in_turns(job, fabsf(point[1]), sqrtf(point[0] * point[0] + point[2] * point[2]));
+    return (sample_angles){angle_in_turns(job, point[2], point[0]), copysignf(height, point[1])};
+}
+
+/* Adds the samples at a point, and at its mirror images in x, z and both. */
+static inline void add_samples(const resampler *job, sample_angles at, float4 sums[QUARTERS])
 {
     const int width = (int)job->image.width, height = (int)job->image.height;
-    const float azimuth = angle_in_turns(job, point[2], point[0]);
-    const float elevation =
-        angle_in_turns(job, fabsf(point[1]), sqrtf(point[0] * point[0] + point[2] * point[2]));
 
     /* Pixel centres are at whole numbers from 1, so that truncation finds the pixel after. */
-    const float y = (0.5f - 2 * copysignf(elevation, point[1])) * (float)height + 0.5f;
+    const float y = (0.5f - 2 * at.elevation) * (float)height + 0.5f;
     const float4 x =
-        ((float4){0.5f, 0, 0.5f, 1} + (float4){-1, 1, 1, -1} * azimuth) * (float)width + 0.5f;
+        ((float4){0.5f, 0, 0.5f, 1} + (float4){-1, 1, 1, -1} * at.azimuth) * (float)width + 0.5f;
     const int below = (int)y;
     const int4 after = __builtin_convertvector(x, int4);
     const float down = y - (float)below;
@@ -87,12 +96,29 @@ static inline void add_samples(const resampler *job, float4 point, float4 sums[Q
     const rgbe_pixel *upper = job->image.pixels + (size_t)width * (below > 0 ? below - 1 : 0);
     const rgbe_pixel *lower =
         job->image.pixels + (size_t)width * (below < height ? below : height - 1);
+#pragma GCC unroll 4
     for (int i = 0; i < QUARTERS; i++) {
         const int left = (after[i] > 0 ? after[i] : width) - 1;
         const int right = after[i] < width ? after[i] : 0;
         sums[i] +=
             (weigh(job, upper[left], 1 - down) + weigh(job, lower[left], down)) * (1 - across[i]) +
             (weigh(job, upper[right], 1 - down) + weigh(job, lower[right], down)) * across[i];
+    }
+}
+
+/* Adds one row of samples to SPAN texels. Finding an angle is a long chain, so a loop of nothing
+ * else lets the processor work on several at once. */
+static void add_sample_row(const resampler *job, int first_column, int v,
+                           float4 sums[SPAN][QUARTERS])
+{
+    const int samples = job->samples, side = job->map.side * samples;
+    for (int u = first_column * samples; u < (first_column + 1) * samples; u++) {
+        sample_angles angles[SPAN];
+        for (int i = 0; i < SPAN; i++)
+            angles[i] = find_angles(
+                job, octahedral_point(side, (float)(u + i * samples) + 0.5f, (float)v + 0.5f));
+        for (int i = 0; i < SPAN; i++)
+            add_samples(job, angles[i], sums[i]);
     }
 }
 
@@ -103,15 +129,15 @@ static void resample_rows(void *context, size_t index, uint32_t thread)
     const resampler *job = context;
     const int side = job->map.side, samples = job->samples, row = side / 2 + (int)index;
     const float4 to_mean = FROM_BYTE_PLACES / (float)(samples * samples);
-    for (int column = side / 2; column < side; column++) {
-        float4 sums[QUARTERS] = {{0}};
+    for (int first = side / 2; first < side; first += SPAN) {
+        float4 sums[SPAN][QUARTERS] = {{{0}}};
         for (int v = row * samples; v < (row + 1) * samples; v++)
-            for (int u = column * samples; u < (column + 1) * samples; u++)
-                add_samples(job, octahedral_point(side * samples, (float)u + 0.5f, (float)v + 0.5f),
-                            sums);
-        for (int i = 0; i < QUARTERS; i++)
-            *octahedral_texel(job->map, i & 1 ? side - 1 - column : column,
-                              i & 2 ? side - 1 - row : row) = texel_from_color(sums[i] * to_mean);
+            add_sample_row(job, first, v, sums);
+        for (int column = first; column < first + SPAN; column++)
+            for (int i = 0; i < QUARTERS; i++)
+                *octahedral_texel(job->map, i & 1 ? side - 1 - column : column,
+                                  i & 2 ? side - 1 - row : row) =
+                    texel_from_color(sums[column - first][i] * to_mean);
     }
 }
 

@@ -12,8 +12,8 @@ static inline int panorama_resolution(const radiance_image *image)
     return (int)(image->width > 2 * image->height ? image->width : 2 * image->height);
 }
 
-/* Each texel, but not the border, gets the mean of the picture over it. The side must be even.
- * The picture is altered on the way. */
+/* Each texel, but not the border, gets the mean of the picture over it. The side is a multiple
+ * of 128. The picture is altered on the way. */
 void panorama_resample(radiance_image *image, octahedral_map map, thread_pool *pool);
 
 #endif

@@ -28,7 +28,10 @@ typedef struct patchwork {
     uint32_t first_of_b, face_count, name_count;
     bool is_mirrored, is_second_round;
     double least_flatness;
-    uint32_t *roots; /* A union-find forest, in which a face's parent is never a later one. */
+    uint32_t *roots;       /* A union-find forest, in which a face's parent is never a later one. */
+    struct patch *patches; /* By root. */
+    uint64_t *outlines;    /* A hash table. */
+    size_t slot_count;
 } patchwork;
 
 /* Zero until the face has found its twin. */
@@ -128,15 +131,17 @@ typedef struct patch {
     float cross[3], area;
 } patch;
 
-/* Leaves each face pointing straight at its root. */
-static void measure_patches(patchwork *work, patch *patches)
+/* Those of one figure. Leaves each face pointing straight at its root. */
+static void measure_patches(void *context, size_t is_b, uint32_t thread)
 {
-    for (uint32_t face = 0; face < work->face_count; face++) {
+    (void)thread;
+    const patchwork *work = context;
+    const uint32_t end = is_b ? work->face_count : work->first_of_b;
+    for (uint32_t face = is_b ? work->first_of_b : 0; face < end; face++) {
         if (*sides_of(work, face))
             continue;
-        const bool is_b = face >= work->first_of_b;
         const uint32_t root = work->roots[face] = work->roots[work->roots[face]];
-        patch *sums = &patches[root];
+        patch *sums = &work->patches[root];
         if (root == face)
             *sums = (patch){0};
         uint32_t names[3];
@@ -159,8 +164,9 @@ static bool is_flatter(const patch *polygon, double flatness)
     return vec3_dot(cross, cross) >= flatness * flatness * polygon->area * polygon->area;
 }
 
-static double choose_least_flatness(const patchwork *work, const patch *patches)
+static double choose_least_flatness(const patchwork *work)
 {
+    const patch *patches = work->patches;
     size_t gentle = 0, sharp = 0;
     for (uint32_t face = 0; face < work->face_count; face++)
         if (work->roots[face] == face && !is_flatter(&patches[face], GENTLE_FOLD))
@@ -197,7 +203,6 @@ static uint64_t *find_outline(uint64_t *table, size_t slot_count, const patch *p
     size_t slot = home_slot(polygon, slot_count);
     while (table[slot] != 0 && (table[slot] ^ entry) >> SEEN_BITS != 0)
         slot = slot + 1 < slot_count ? slot + 1 : 0;
-    table[slot] |= entry;
     return &table[slot];
 }
 
@@ -209,36 +214,44 @@ static unsigned twin_sides(const patch *polygon, bool is_b, uint64_t seen)
     return sides && polygon->outline != 0 && (seen & SEEN_FLAT) ? sides | SIDE_PRESENT : 0;
 }
 
-/* Finding a slot is a cache miss, so the one for a later face is asked for early. */
-static uint64_t *face_outline(const patchwork *work, const patch *patches, uint32_t face,
-                              uint64_t *table, size_t slot_count)
+/* Finding a slot is a cache miss, so the one for a later face before `end` is asked for early. */
+static uint64_t *face_outline(const patchwork *work, uint32_t face, size_t end)
 {
-    const uint32_t later = face + 16;
-    if (later < work->face_count && !*sides_of(work, later))
-        __builtin_prefetch(&table[home_slot(&patches[work->roots[later]], slot_count)]);
-    return find_outline(table, slot_count, &patches[work->roots[face]]);
+    const uint32_t later = face + 32;
+    if (later < end && !*sides_of(work, later))
+        __builtin_prefetch(
+            &work->outlines[home_slot(&work->patches[work->roots[later]], work->slot_count)]);
+    return find_outline(work->outlines, work->slot_count, &work->patches[work->roots[face]]);
+}
+
+static void note_twins(void *context, size_t begin, size_t end)
+{
+    const patchwork *work = context;
+    for (uint32_t face = (uint32_t)begin; face < end; face++)
+        if (!*sides_of(work, face))
+            *sides_of(work, face) =
+                (uint8_t)twin_sides(&work->patches[work->roots[face]], face >= work->first_of_b,
+                                    *face_outline(work, face, end));
 }
 
 /* Only one of a polygon's triangulations need be flat; a careless one may fold over itself. */
-static bool find_twins(const patchwork *work, const patch *patches, size_t face_count)
+static bool find_twins(patchwork *work, size_t face_count)
 {
-    const size_t slot_count = face_count + face_count / 4 + 1;
-    uint64_t *table = memory_allocate_zeroed(slot_count, sizeof *table);
-    if (!table)
+    enum { BLOCK = 1 << 14 };
+    work->slot_count = face_count + face_count / 2 + 1;
+    work->outlines = memory_allocate_zeroed(work->slot_count, sizeof *work->outlines);
+    if (!work->outlines)
         return false;
     for (uint32_t face = 0; face < work->face_count; face++) {
         if (*sides_of(work, face) || work->roots[face] != face)
             continue;
-        *face_outline(work, patches, face, table, slot_count) |=
-            seen_bit(face >= work->first_of_b, runs_backwards(&patches[face])) |
-            (is_flatter(&patches[face], work->least_flatness) ? SEEN_FLAT : 0);
+        const patch *polygon = &work->patches[face];
+        *face_outline(work, face, work->face_count) |=
+            outline_entry(polygon) | seen_bit(face >= work->first_of_b, runs_backwards(polygon)) |
+            (is_flatter(polygon, work->least_flatness) ? SEEN_FLAT : 0);
     }
-    for (uint32_t face = 0; face < work->face_count; face++)
-        if (!*sides_of(work, face))
-            *sides_of(work, face) =
-                (uint8_t)twin_sides(&patches[work->roots[face]], face >= work->first_of_b,
-                                    *face_outline(work, patches, face, table, slot_count));
-    free(table);
+    pool_run_ranges(work->pair->pool, work->face_count, BLOCK, note_twins, work);
+    free(work->outlines);
     return true;
 }
 
@@ -252,10 +265,11 @@ static bool run_round(patchwork *work, void *scratch)
         return true;
     if (!join_across_diagonals(work, scratch))
         return false;
-    measure_patches(work, scratch);
+    work->patches = scratch;
+    pool_run(work->pair->pool, 2, measure_patches, work);
     if (!work->is_second_round)
-        work->least_flatness = choose_least_flatness(work, scratch);
-    return find_twins(work, scratch, left);
+        work->least_flatness = choose_least_flatness(work);
+    return find_twins(work, left);
 }
 
 bool pair_match_patches(figure_pair *pair, bool is_mirrored)
