@@ -57,6 +57,24 @@ const option options[OPTION_COUNT] = {
         .help = "Of the sheet; default about as many as its rows.",
         FIELD(as_count, columns), RANGE(1, CHIRAL_MAX_PICTURE_SIDE)},
 
+    [OPTION_INPUTS_FROM] = {GROUP_BATCH, "--inputs-from", .value = "FILE",
+        .help = "A list of inputs, on lines or between zero bytes; - is standard input."},
+    [OPTION_INPUT_ROOT] = {GROUP_BATCH, "--input-root", .value = "DIR",
+        .help = "{name} is an input's path below this folder; default the deepest that holds all."},
+    [OPTION_MANIFEST] = {GROUP_BATCH, "--manifest", .value = "FILE.jsonl",
+        .help = "Each input's outputs, warnings, error and time; default manifest.jsonl in the "
+                "output folder."},
+    [OPTION_RESUME] = {GROUP_BATCH, "--resume",
+        .help = "Write only the outputs that are missing or out of date.",
+        FIELD(as_switch, resume)},
+    [OPTION_TIME_LIMIT] = {GROUP_BATCH, "--time-limit", .value = "SECONDS",
+        .help = "For each input. Without it, a folder's input is stopped after 300 seconds with no "
+                "picture.",
+        FIELD(as_number, time_limit), RANGE(0.001, 1e9)},
+    [OPTION_SHARD] = {GROUP_BATCH, "--shard", .value = "K/N",
+        .help = "Do the Kth of N parts of the job, counted from 1. The parts add up to the whole.",
+        FIELD(as_shard, shard), RANGE(1, 100000)},
+
     [OPTION_GOLDEN] = {GROUP_GOLDEN, "--golden", .value = "DIR",
         .help = "The folder that holds the goldens."},
     [OPTION_UPDATE] = {GROUP_GOLDEN, "--update",

@@ -22,6 +22,13 @@ typedef enum option_id {
     OPTION_SHEET,
     OPTION_COLUMNS,
 
+    OPTION_INPUTS_FROM,
+    OPTION_INPUT_ROOT,
+    OPTION_MANIFEST,
+    OPTION_RESUME,
+    OPTION_TIME_LIMIT,
+    OPTION_SHARD,
+
     OPTION_GOLDEN,
     OPTION_UPDATE,
     OPTION_PRUNE,
@@ -103,6 +110,7 @@ typedef enum option_group {
     GROUP_LIMITS = 1 << 7,
     GROUP_GENERAL = 1 << 8,
     GROUP_SETS = 1 << 12,
+    GROUP_BATCH = 1 << 13, /* None of these changes an output. */
     GROUP_WINDOW = 1 << 15,
     GROUP_CONVERT = 1 << 16,
     GROUP_MATCH = 1 << 19,
@@ -121,6 +129,10 @@ typedef struct view_choice {
     chiral_view_set set;
 } view_choice;
 
+typedef struct shard_choice {
+    uint32_t number, count; /* The number counts from 1. */
+} shard_choice;
+
 typedef struct request {
     const char *given[OPTION_COUNT]; /* Each option's value as typed last, or NULL. */
     char *const *words;              /* All that follow the command's name, up to a NULL. */
@@ -136,6 +148,10 @@ typedef struct request {
     uint64_t seed;
     double radius, duration;
     uint32_t columns;
+
+    shard_choice shard;
+    double time_limit;
+    bool resume;
 
     chiral_settings settings; /* From the defaults: see request_settings. */
 

@@ -115,6 +115,7 @@ request request_default(void)
 {
     return (request){.settings = chiral_settings_default(),
                      .limits = chiral_limits_default(),
+                     .shard = {1, 1},
                      .conversion = chiral_conversion_default()};
 }
 
@@ -148,7 +149,7 @@ bool request_parse(request *asked, const command *chosen, char *const *words, re
     }
     if (asked->help)
         return true;
-    if (!asked->input)
+    if (!asked->input && !asked->given[OPTION_INPUTS_FROM])
         return fail_usage(out, "%s needs an input; usage: %s", chosen->name, chosen->synopsis);
     return check_camera(asked, out) && check_views(asked, out);
 }

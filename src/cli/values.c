@@ -163,6 +163,18 @@ bool as_views(const option *row, const char *text, void *field, report *out)
     return !text[length] || fail_usage(out, "%s takes no count", layout);
 }
 
+bool as_shard(const option *row, const char *text, void *field, report *out)
+{
+    double numbers[2];
+    if (split_numbers(text, "/", numbers, 2) != 2 || !is_count(row, numbers[0]) ||
+        !is_count(row, numbers[1]) || numbers[0] > numbers[1])
+        return fail_usage(out,
+                          "\"%s\" is not K/N with K from 1 to N, such as 1/8; N is at most %.0f",
+                          text, row->high);
+    *(shard_choice *)field = (shard_choice){(uint32_t)numbers[0], (uint32_t)numbers[1]};
+    return true;
+}
+
 bool as_basis(const option *row, const char *text, void *field, report *out)
 {
     (void)row;

@@ -19,6 +19,7 @@ value_reader as_large_count;                      /* uint64_t */
 value_reader as_point, as_direction;              /* chiral_vec3 */
 value_reader as_orbit;                            /* chiral_spherical */
 value_reader as_views;                            /* view_choice */
+value_reader as_shard;                            /* shard_choice */
 value_reader as_basis;                            /* chiral_basis */
 value_reader as_allowance;                        /* chiral_tolerance */
 value_reader as_isa;                              /* chiral_isa */

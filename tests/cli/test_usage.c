@@ -44,7 +44,7 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
     expect_failure("info wedge.obj --size 2x2", 2, "info takes no --size");
 
     static const char *const cases[][2] = {
-        {"square.json", "takes one input"},
+        {"square.json", "each input needs outputs of its own"},
         {"--smaples=4", "did you mean --samples?"},
         {"-size 4x4", "did you mean --size?"},
         {"--samples 3", "1|4|8"},

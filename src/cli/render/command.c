@@ -1,7 +1,8 @@
-/* chiral render: from the request to one job. */
+/* chiral render: from the request to one job in this process, or to a batch. */
 #include "../outputs.h"
 #include "../text.h"
-#include "files.h"
+#include "../walk.h"
+#include "batch.h"
 
 #include <string.h>
 
@@ -33,11 +34,10 @@ static bool report_job(const job *work, const file_list *files, report *out)
 
 static bool render_one(const request *asked, const output_patterns *patterns, report *out)
 {
+    const char *file = strcmp(asked->input, "-") == 0 ? "stdin" : basename(asked->input);
     char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s",
-             strcmp(asked->input, "-") == 0 ? "stdin" : basename(asked->input));
-    if (strrchr(name + 1, '.'))
-        *strrchr(name, '.') = '\0';
+    snprintf(name, sizeof name, "%.*s",
+             (int)(has_namesake(asked->input) ? strlen(file) : length_without_ending(file)), file);
     job work = {.asked = asked, .patterns = patterns, .name = name};
     file_list files = {0};
     bool ok = check_plain_names(asked, patterns, out) && job_open(&work, NULL, out) &&
@@ -55,24 +55,28 @@ static bool run(const request *asked, report *out)
 {
     output_patterns patterns = {0};
     const bool ok =
-        patterns_read(&patterns, asked, false, out) && render_one(asked, &patterns, out);
+        patterns_read(&patterns, asked, has_many_inputs(asked), out) &&
+        (batch_is_needed(asked, &patterns) ? batch_run : render_one)(asked, &patterns, out);
     patterns_release(&patterns);
     return ok;
 }
 
 const command render_command = {
     .name = "render",
-    .synopsis = "chiral render INPUT -o OUT.png [OPTION...]",
-    .summary = "Draw a model or scene to a PNG file.",
+    .synopsis = "chiral render INPUT... -o OUT.png|FOLDER/ [OPTION...]",
+    .summary = "Draw models, scenes or whole folders to PNG files.",
     .description =
         "Draws a scene file or a glTF, GLB, OBJ, STL, PLY or 3MF model; - is standard input. "
         "With no options a model gets a lit, tightly framed three-quarter view. Each "
-        "output is replaced whole or not at all.",
+        "output is replaced whole or not at all. Folders of inputs are mirrored in the output "
+        "folder, and a bad file does not stop the rest.",
     .examples = "  chiral render part.stl -o part.png --background transparent\n"
                 "  chiral render room.glb -o room.png --camera 0 --pass depth=depth.npy\n"
                 "  chiral render robot.obj -o front.png --basis unity --orbit 90,-90 --ortho\n"
                 "  chiral render fox.glb -o 'walk{frame:03}.png' --animation Walk --fps 24\n"
-                "  chiral render vase.glb -o spin.gif --views turntable:60 --size 400x400\n",
-    .groups = GROUP_OUTPUT | GROUP_SETS | GROUPS_VIEW,
+                "  chiral render vase.glb -o spin.gif --views turntable:60 --size 400x400\n"
+                "  chiral render models/ -o thumbnails/ --size 256x256 --resume\n",
+    .groups = GROUP_OUTPUT | GROUP_SETS | GROUP_BATCH | GROUPS_VIEW,
+    .takes_many_inputs = true,
     .run = run,
 };

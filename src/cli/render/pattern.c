@@ -160,13 +160,13 @@ static bool check_spelling(const char *pattern, report *out)
 }
 
 /* With only digits between them, view 1 at frame 11 would be view 11 at frame 1. */
-static bool check_neighbours(const char *pattern, bool has_many_inputs, report *out)
+static bool check_neighbours(const char *pattern, bool is_for_many, report *out)
 {
     bool is_open = false;
     for (const char *at = pattern; *at; at += next_token(at).length) {
         const token found = next_token(at);
         const bool varies = found.stands_for == FIELD_NAME
-                                ? has_many_inputs
+                                ? is_for_many
                                 : found.stands_for != FIELD_NONE && !found.digits;
         if (varies && is_open)
             return fail_usage(out,
@@ -179,9 +179,9 @@ static bool check_neighbours(const char *pattern, bool has_many_inputs, report *
 }
 
 static bool check_fields(const char *pattern, output_kind kind, const request *asked,
-                         bool has_many_inputs, report *out)
+                         bool is_for_many, report *out)
 {
-    if (has_many_inputs && !has_field(pattern, FIELD_NAME))
+    if (is_for_many && !has_field(pattern, FIELD_NAME))
         return fail_usage(out,
                           "%s: each input needs outputs of its own; give a folder such as out/, or "
                           "put {name} in the name",
@@ -228,8 +228,7 @@ static const char *typed_for(output_kind kind, const request *asked)
     return output_is_pass(kind) ? asked->pass_paths[kind] : asked->given[kinds[kind].option];
 }
 
-bool patterns_read(output_patterns *patterns, const request *asked, bool has_many_inputs,
-                   report *out)
+bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_many, report *out)
 {
     const bool has_many_pictures = has_view_set(asked) || input_is_sequence(asked);
     bool has_any = false;
@@ -238,13 +237,12 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool has_man
         if (!typed)
             continue;
         const bool is_for_folder =
-            means_folder(typed, has_many_inputs || (has_many_pictures && output_is_pass(kind)));
+            means_folder(typed, is_for_many || (has_many_pictures && output_is_pass(kind)));
         char *pattern = is_for_folder ? complete_folder(typed, kind, asked) : strdup(typed);
         if (!(patterns->of[kind] = pattern))
             return fail_memory(out);
-        if (!check_spelling(typed, out) ||
-            !check_fields(pattern, kind, asked, has_many_inputs, out) ||
-            !check_neighbours(pattern, has_many_inputs, out) ||
+        if (!check_spelling(typed, out) || !check_fields(pattern, kind, asked, is_for_many, out) ||
+            !check_neighbours(pattern, is_for_many, out) ||
             !output_check_stream(asked, pattern, out) || !check_ending(pattern, kind, out))
             return false;
         has_any = true;

@@ -33,8 +33,7 @@ const char *output_kind_name(output_kind kind);
 
 /* Completes the folders among the outputs, and checks that each pattern tells apart all that it
  * names. Starts from all zeros; release them even if this fails. */
-bool patterns_read(output_patterns *patterns, const request *asked, bool has_many_inputs,
-                   report *out);
+bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_many, report *out);
 void patterns_release(output_patterns *patterns);
 
 bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],

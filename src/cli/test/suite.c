@@ -43,12 +43,6 @@ typedef struct search {
     json_t *parts;    /* The real paths of the files that a scene includes. */
 } search;
 
-static bool is_same_file(const char *first, const char *second)
-{
-    char a[PATH_MAX], b[PATH_MAX];
-    return realpath(first, a) && realpath(second, b) && strcmp(a, b) == 0;
-}
-
 static bool add_input(search *found, const char *path, const char *relative, bool is_named,
                       report *out)
 {
@@ -73,15 +67,6 @@ static bool add_input(search *found, const char *path, const char *relative, boo
 static bool visit_input(void *context, const char *path, const char *relative, report *out)
 {
     return !chiral_format_from_path(path) || add_input(context, path, relative, false, out);
-}
-
-/* Such as package.json. A file that is not JSON at all may be a broken scene. */
-static bool is_other_json(const char *path)
-{
-    json_t *root = text_ends_with(path, SCENE_ENDING) ? json_load_file(path, 0, NULL) : NULL;
-    const bool is_other = root && !json_object_get(root, "nodes");
-    json_decref(root);
-    return is_other;
 }
 
 /* A scene that does not load is left to fail when it is tested. */

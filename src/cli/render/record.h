@@ -1,0 +1,41 @@
+/* An input's record in the manifest, and what it proves about the files that are there now.
+ *
+ * A stamp stands for one version of a file. An output is up to date if a record has its stamp, the
+ * same recipe and the same sources. While a job is under way its record lists the outputs still
+ * "pending", each with the stamp of the file that it replaces; one whose stamp has changed is done.
+ */
+#ifndef CLI_RENDER_RECORD_H
+#define CLI_RENDER_RECORD_H
+
+#include "files.h"
+
+enum { RECIPE_SIZE = 17 };
+
+/* A hash of the picture version and of every option that bears on the outputs. */
+void recipe_from_request(const request *asked, const output_patterns *patterns,
+                         char recipe[RECIPE_SIZE]);
+
+/* With no outputs, no sources and no outcome yet. This and the next give NULL if memory is out. */
+json_t *record_start(const char *input, const char *name, job_share share, const char *recipe);
+
+/* The job's sources with their stamps. One that has changed since `read_at` gets a stamp that will
+ * never match. */
+json_t *record_sources(const job *work, struct timespec read_at, report *out);
+
+/* Lists the kept files as outputs, and the rest as pending or, if `is_written`, as outputs too. */
+bool record_list_files(json_t *record, const job *work, const file_list *files, bool is_written,
+                       report *out);
+
+/* For a job that has stopped short: the pending files that were written become outputs. */
+bool record_settle(json_t *record, report *out);
+
+/* Removes what a killed writer left of the pending files. */
+void record_tidy(const json_t *record);
+
+/* Whether an earlier record shows, without loading the input, that nothing is left to do. */
+bool record_is_current(const json_t *earlier, const json_t *record);
+
+/* Marks the files that the earlier records show to be up to date, and repeats their warnings. */
+bool record_find_kept(json_t *earlier, const json_t *record, file_list *files, report *out);
+
+#endif

@@ -1,0 +1,86 @@
+/* What a worker does with one input. */
+#include "../clock.h"
+#include "../text.h"
+#include "batch.h"
+
+#include <math.h>
+
+bool task_conclude(json_t *record, const report *log, double seconds, report *out)
+{
+    return json_add(record, json_from_outcome(log), out) &&
+           json_add(record,
+                    json_pack("{s:s, s:f}", "status",
+                              log->error.status == CHIRAL_OK ? "done" : "failed", "seconds",
+                              round(seconds * 1e4) / 1e4),
+                    out);
+}
+
+static bool write_files(const job *work, const file_list *files, const crew_desk *desk,
+                        json_t *record, report *log)
+{
+    for (size_t i = 0; i < files->count; i++)
+        chiral_file_tidy(files->items[i].path);
+    if (!record_list_files(record, work, files, false, log) ||
+        !json_add(record, json_from_outcome(log), log) ||
+        !json_add(record, json_pack("{s:b}", "ok", false), log))
+        return false;
+    crew_leave_note(desk, record);
+    if (files_write(work, files, desk->listener, log))
+        return record_list_files(record, work, files, true, log);
+    record_settle(record, log);
+    return false;
+}
+
+static void do_job(const batch *run, batch_task task, const crew_desk *desk, json_t *earlier,
+                   json_t *record, report *log)
+{
+    const catalog_entry *entry = &run->inputs.entries[task.input];
+    request asked = *run->asked;
+    asked.input = entry->path;
+    asked.threads = desk->threads;
+    job work = {.asked = &asked, .patterns = run->patterns, .name = entry->name};
+    file_list files = {0};
+    /* The environment was read when the run started. */
+    struct timespec read_at = run->started;
+    if (!run->environment)
+        clock_gettime(CLOCK_REALTIME, &read_at);
+    if (job_open(&work, run->environment, log) &&
+        json_add(record, json_pack("{s:o}", "sources", record_sources(&work, read_at, log)), log) &&
+        files_list(&work, task.share, &files, log) &&
+        guard_check(&run->watch, task.input, &files, log) && files_prepare(&work, &files, log) &&
+        record_find_kept(earlier, record, &files, log))
+        write_files(&work, &files, desk, record, log);
+    files_release(&files);
+    job_close(&work);
+}
+
+static json_t *find_current(const json_t *earlier, const json_t *record)
+{
+    for (size_t i = 0; i < json_array_size(earlier); i++)
+        if (record_is_current(json_array_get(earlier, i), record))
+            return json_array_get(earlier, i);
+    return NULL;
+}
+
+json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk)
+{
+    const double start_ms = now_ms();
+    const catalog_entry *entry = &run->inputs.entries[task.input];
+    json_t *record = record_start(entry->path, entry->name, task.share, run->recipe);
+    json_t *earlier = manifest_recall(&run->book, entry->name);
+    json_t *current = find_current(earlier, record), *result = NULL;
+    report log;
+    const bool is_ready = report_start(&log) && record && earlier;
+    log.is_quiet = true;
+    if (current) {
+        result = json_merge(json_incref(current), json_pack("{s:i}", "written", 0));
+    } else if (is_ready) {
+        do_job(run, task, desk, earlier, record, &log);
+        if (task_conclude(record, &log, (now_ms() - start_ms) / 1000, &log))
+            result = json_incref(record);
+    }
+    report_release(&log);
+    json_decref(earlier);
+    json_decref(record);
+    return result;
+}
