@@ -23,12 +23,9 @@ LANE_INLINE void store_sums(uint64_t *sums, vfloat3 color, vfloat weight)
     store_pairs(sums, (vint)(red | green << 16), (vint)(blue | alpha << 16));
 }
 
-/* Lanes may share a pixel. */
-LANE_INLINE void add_to_pixels(uint64_t *sums, const vint *pixels, vfloat3 color, vfloat weight)
+/* Several terms may be for one pixel. */
+LANE_INLINE void add_to_pixels(uint64_t *sums, const vint *pixels, const uint64_t terms[LANES])
 {
-    _Alignas(vint) uint64_t terms[LANES];
-    store_sums(terms, color, weight);
-    KEEP_IN_MEMORY(terms);
     const uint32_t *places = (const uint32_t *)pixels;
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++)

@@ -77,6 +77,14 @@ LANE_INLINE void find_centroid(vint covered, vfloat *x, vfloat *y, uint32_t samp
     *y = to_float(sums >> 12 & 0xfff) * scale;
 }
 
+/* Where a vector of fragments starts to read the planes. That is twice as fast from the start of a
+ * vector, if the last fragment's slot is then still in reach. */
+LANE_INLINE uint32_t choose_first_slot(const shader *state, const uint32_t slots[LANES])
+{
+    const uint32_t aligned = slots[0] - (slots[0] - state->window_first) % LANES;
+    return slots[LANES - 1] - aligned < LANES ? aligned : slots[0];
+}
+
 static void find_rays(shader *state)
 {
     const tile area = *state->area;
@@ -88,8 +96,8 @@ static void find_rays(shader *state)
     FOR_EACH_VECTOR (f, state) {
         f->pixel = int_load(words) & PIXEL_MASK;
         f->samples = int_load(words) >> FRAGMENT_SAMPLES_SHIFT & 0xff;
-        f->first_slot = *slots;
-        f->slot_offsets = int_load(slots) - (int32_t)*slots;
+        f->first_slot = choose_first_slot(state, slots);
+        f->slot_offsets = int_load(slots) - (int32_t)f->first_slot;
         words += LANES;
         slots += LANES;
         vfloat x = splat(0.5F), y = splat(0.5F);

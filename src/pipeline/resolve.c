@@ -36,53 +36,82 @@ LANE_INLINE bool take_sums(uint64_t *sums, vint *red_green, vint *blue_alpha)
     return true;
 }
 
-/* `plain` is the background where it does not vary, and `blank` a row of its pixels. */
-LANE_INLINE void resolve_row(const tile *area, int32_t y, premultiplied plain, const vint *blank)
+/* A row of a tile, with the background behind it. */
+typedef struct finished_row {
+    premultiplied vectors[TILE_WIDTH / LANES];
+    uint32_t present; /* A bit for each vector. The others show only a plain background. */
+} finished_row;
+
+/* `plain` is the background unless that varies. */
+LANE_INLINE void finish_row(const tile *area, int32_t y, premultiplied plain, bool skips_plain,
+                            finished_row *out)
 {
-    const pass *job = area->job;
-    const bool to_picture = job->output == OUTPUT_COLOR, varies = background_varies(job);
-    const bool opaque = job->settings->background != CHIRAL_BACKGROUND_TRANSPARENT;
-    const bool is_active = y >= area->active.top && y <= area->active.bottom;
-    const bool skips = to_picture && !varies;
-    const int32_t width = area->width, left = area->left, line = area->top + y;
+    const bool varies = background_varies(area->job);
+    const int32_t width = area->width;
     uint64_t *sums = area->work->color_sums.items + y * TILE_WIDTH;
-    vint pixels[TILE_WIDTH / LANES];
-    for (int32_t x = 0; x < width && (is_active || !skips); x += LANES) {
+    uint32_t present = 0;
+    for (int32_t x = 0; x < width; x += LANES) {
         vint red_green, blue_alpha;
-        if (!take_sums(sums + x, &red_green, &blue_alpha) && skips) {
-            pixels[x / LANES] = *blank;
+        if (!take_sums(sums + x, &red_green, &blue_alpha) && skips_plain)
             continue;
-        }
         premultiplied behind = plain;
         if (varies) {
             premultiplied here;
-            find_background(job, left + x, line, &here);
+            find_background(area->job, area->left + x, area->top + y, &here);
             behind = here;
         }
-        const premultiplied finished = put_over(red_green, blue_alpha, behind);
-        if (to_picture)
-            pixels[x / LANES] = encode_pixels(finished, opaque);
-        else
-            store_texels(job->new_backdrop, 0, left + x, line, encode_linear_color(finished.color),
-                         encode_channel(round_to_int(finished.alpha * 255), 0));
+        out->vectors[x / LANES] = put_over(red_green, blue_alpha, behind);
+        present |= 1U << x / LANES;
     }
-    /* A tile's rows are too short for a processor to fetch ahead, and need not be fetched at all.
-     */
-    if (to_picture)
-        stream_words(job->target.color + 4 * ((size_t)line * job->width + left),
-                     is_active || !skips ? pixels : blank, (size_t)width);
+    out->present = present;
+}
+
+/* A tile's rows are too short for a processor to fetch ahead, and need not be fetched at all. */
+static void resolve_picture(const tile *area, const premultiplied *plain)
+{
+    const pass *job = area->job;
+    const bool opaque = job->settings->background != CHIRAL_BACKGROUND_TRANSPARENT;
+    const bool is_plain = !background_varies(job);
+    const vint blank = encode_pixels(*plain, false);
+    const size_t width = (size_t)area->width, pitch = 4 * (size_t)job->width;
+    uint8_t *corner = job->target.color + area->top * pitch + 4 * (size_t)area->left;
+    vint pixels[TILE_WIDTH / LANES];
+    uint32_t not_blank = UINT32_MAX >> (32 - TILE_WIDTH / LANES);
+    for (int32_t y = 0; y < area->height; y++) {
+        finished_row row;
+        row.present = 0;
+        if (!is_plain || (y >= area->active.top && y <= area->active.bottom))
+            finish_row(area, y, *plain, is_plain, &row);
+        FOR_EACH_BIT (v, row.present)
+            pixels[v] = encode_pixels(row.vectors[v], opaque);
+        FOR_EACH_BIT (v, not_blank & ~row.present)
+            pixels[v] = blank;
+        not_blank = row.present;
+        stream_words(corner + y * pitch, pixels, width);
+    }
+    finish_streams();
+}
+
+static void resolve_backdrop(const tile *area, const premultiplied *plain)
+{
+    for (int32_t y = 0; y < area->height; y++) {
+        finished_row row;
+        finish_row(area, y, *plain, false, &row);
+        FOR_EACH_BIT (v, row.present)
+            store_texels(area->job->new_backdrop, 0, area->left + (int32_t)v * LANES, area->top + y,
+                         encode_linear_color(row.vectors[v].color),
+                         encode_channel(round_to_int(row.vectors[v].alpha * 255), 0));
+    }
 }
 
 void resolve_color(const tile *area)
 {
     premultiplied plain;
     find_background(area->job, 0, 0, &plain);
-    vint blank[TILE_WIDTH / LANES] = {encode_pixels(plain, false)};
-    for (size_t i = 1; i < COUNT_OF(blank); i++)
-        blank[i] = blank[0];
-    for (int32_t y = 0; y < area->height; y++)
-        resolve_row(area, y, plain, blank);
-    finish_streams();
+    if (area->job->output == OUTPUT_BACKDROP)
+        resolve_backdrop(area, &plain);
+    else
+        resolve_picture(area, &plain);
     /* Blocks can hang over the bottom of the picture. */
     if (area->height % BLOCK_HEIGHT != 0)
         memset(area->work->color_sums.items + area->height * TILE_WIDTH, 0,

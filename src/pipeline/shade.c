@@ -90,19 +90,30 @@ LANE_INLINE vfloat visible_share(const tile *area, const fragments *f, uint32_t 
     return sum * (1.F / (float)samples);
 }
 
+LANE_INLINE void sum_batch(const shader *state, uint32_t samples)
+{
+    const tile area = *state->area;
+    _Alignas(vint) uint64_t terms[BATCH_SIZE];
+    const size_t count = (size_t)(state->end - state->batch);
+    for (size_t i = 0; i < count; i++) {
+        const fragments *f = &state->batch[i];
+        const vfloat share = visible_share(&area, f, samples);
+        store_sums(terms + i * LANES, scale3(f->radiance, share),
+                   background_cover(state, f) * share);
+    }
+    uint64_t *sums = area.work->color_sums.items;
+    for (size_t i = 0; i < count; i++)
+        add_to_pixels(sums, &state->batch[i].pixel, terms + i * LANES);
+}
+
 void shade_solid(const tile *area)
 {
-    uint64_t *sums = area->work->color_sums.items;
     const shader_needs needs = {.wanted = UINT32_MAX, .kinds = UINT32_MAX};
     for (shader *state = start_shader(area, needs); state && next_batch(state);) {
         area->work->drew_something = true;
         find_radiance(state);
         develop_batch(state);
-        FOR_EACH_VECTOR (f, state) {
-            const vfloat share = WITH_SAMPLES(area->job->samples, visible_share, area, f);
-            add_to_pixels(sums, &f->pixel, scale3(f->radiance, share),
-                          background_cover(state, f) * share);
-        }
+        WITH_SAMPLES(area->job->samples, sum_batch, state);
     }
 }
 
