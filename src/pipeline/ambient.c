@@ -62,11 +62,12 @@ static void reflect_base(shader *state)
                                    reflected_share(f->albedo, split.reflected.z, f->f0.z)};
         const vfloat3 diffuse = scale3(
             f->diffuse, 1 - reflected_share(f->albedo, 1 - split.entering, f->dielectric_f0));
-        const vfloat3 radiance =
-            is_uniform ? mul3(uniform, add3(reflected, diffuse))
-                       : add3(mul3(f->reflection, reflected), mul3(f->ambient, diffuse));
-        f->radiance = scale3(radiance, find_openness(state, f));
+        f->radiance = is_uniform ? mul3(uniform, add3(reflected, diffuse))
+                                 : add3(mul3(f->reflection, reflected), mul3(f->ambient, diffuse));
     }
+    if (has_map(state, CHIRAL_MAP_OCCLUSION) || state->area->job->openness)
+        FOR_EACH_VECTOR (f, state)
+            f->radiance = scale3(f->radiance, find_openness(state, f));
 }
 
 static void reflect_sheen(shader *state)

@@ -84,12 +84,20 @@ LANE_INLINE pixel_range project_range(const pass *job, int axis, vfloat center, 
                          truncate_to_int(clamp(last + 1, 0, size)) - 1};
 }
 
-/* Sifting costs about as much as one visit by a tile, so it pays from a few tiles on. */
+/* Sifting costs about as much as one visit by a tile, so it pays from four tiles on, unless the
+ * cluster is so small that it can only just reach them. */
+static bool is_wide(cell_range cells, pixel_box box)
+{
+    return cells.level > 0 || (cells.right > cells.left && cells.bottom > cells.top &&
+                               box.right - box.left > TILE_WIDTH / 2);
+}
+
 static void add_entry(const pass *job, const bin_grid *grid, const bin_entry *entry,
                       workspace *work)
 {
     const cell_range cells = cells_under(job, entry->box, 2);
-    if (cells.level > 0 && job->draws[entry->draw].geometry->topology == CHIRAL_TRIANGLES &&
+    if (is_wide(cells, entry->box) &&
+        job->draws[entry->draw].geometry->topology == CHIRAL_TRIANGLES &&
         work->sifted_entries < SIFTED_ENTRY_BUDGET) {
         sift_cluster(job, grid, entry, work);
         return;

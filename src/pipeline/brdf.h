@@ -90,7 +90,7 @@ LANE_INLINE specular_albedo find_specular_albedo(vfloat r, vfloat n_v)
 /* Light that the first bounce traps leaves later, tinted once more, so white metal loses none. */
 LANE_INLINE vfloat reflected_share(specular_albedo albedo, vfloat fresnel, vfloat f0)
 {
-    return fresnel * mix(f0, splat(1), albedo.single);
+    return fresnel * (f0 * (1 - albedo.single) + albedo.single);
 }
 
 #endif

@@ -176,26 +176,36 @@ LANE_INLINE void list_large(const tile *area, const packet *triangles, const pac
     const vint reach[] = {edge_reach(&t->edges[0], v, is_long, samples),
                           edge_reach(&t->edges[1], v, is_long, samples),
                           edge_reach(&t->edges[2], v, is_long, samples)};
+    /* Counting row by row, a step from a row's end to the next row's start is longer by `wrap`. */
     const vint columns = span->more_columns + 1, totals = columns * (span->more_rows + 1);
-    const vfloat over_columns = 1 / to_float(columns);
+    const vint wrap = NEXT_BLOCK_Y - columns * NEXT_BLOCK_X;
+    const vint over_columns =
+        truncate_to_int(0x1p20F / to_float(int_maximum(columns, int_splat(1)))) +
+        1; /* Exact for a tile's blocks. */
+    uint32_t count = list->count;
     FOR_EACH_BIT (lane, mask_bits(lanes)) {
         const size_t triangle = v * LANES + lane;
-        for (int32_t first = 0; first < totals[lane]; first += LANES) {
-            const vint number = int_minimum(lane_numbers() + first, int_splat(totals[lane] - 1));
-            const vint row = truncate_to_int((to_float(number) + 0.5F) * over_columns[lane]);
-            const vint blocks = span->first[lane] + (number - row * columns[lane]) * NEXT_BLOCK_X +
-                                row * NEXT_BLOCK_Y;
-            vint signs = number - (lane_numbers() + first);
+        vint in_one_row = span->first[lane] + lane_numbers() * NEXT_BLOCK_X;
+        vint rows = lane_numbers() * over_columns[lane];
+        for (int32_t left = totals[lane]; left > 0; left -= LANES) {
+            const vint blocks = in_one_row + (rows >> 20) * wrap[lane];
+            vint signs = int_splat(0);
 #pragma GCC unroll 3
             for (int e = 0; e < 3; e++)
                 signs |= travel_along(&t->edges[e], triangle, hit_corner(blocks), is_long) +
                          reach[e][lane];
-            list->count +=
-                compress(list->blocks + list->count, int_less(int_splat(-1), signs), blocks);
-            if (list->count >= BLOCK_LIST_SIZE)
+            count += compress(list->blocks + count,
+                              int_less(int_splat(-1), signs) & first_lanes((size_t)left), blocks);
+            in_one_row += LANES * NEXT_BLOCK_X;
+            rows += LANES * over_columns[lane];
+            if (count >= BLOCK_LIST_SIZE) {
+                list->count = count;
                 flush_blocks(area, triangles, t, list);
+                count = 0;
+            }
         }
     }
+    list->count = count;
 }
 
 LANE_INLINE void rasterize(const tile *area, const packet *triangles, uint32_t samples)

@@ -207,8 +207,9 @@ typedef struct fresnel {
 /* `grazing` is the share of the way from f0 to f90. */
 LANE_INLINE fresnel find_fresnel(const shader *state, const fragments *f, vfloat grazing)
 {
-    fresnel split = {mix3(f->f0, grey(f->f90), grazing),
-                     1 - mix(f->dielectric_f0, f->dielectric_f90, grazing)};
+    const vfloat head_on = 1 - grazing;
+    fresnel split = {add_scaled3(grey(f->f90 * grazing), f->f0, head_on),
+                     1 - (f->dielectric_f0 * head_on + f->dielectric_f90 * grazing)};
     if (state->features & FEATURE_FILM) {
         split.reflected = mix3(split.reflected, f->film.fresnel, f->film.share);
         split.entering = mix(split.entering, 1 - largest3(f->film.fresnel), f->film.share);
