@@ -31,6 +31,7 @@ target_compile_options(memory_failure PRIVATE -fno-omit-frame-pointer)
 
 add_subdirectory(bench)
 
+target_link_libraries(image_movie PRIVATE gif webpdemux)
 target_link_libraries(convert_support PUBLIC render_support)
 add_subdirectory(sameness)
 add_subdirectory(fuzz)

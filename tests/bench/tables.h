@@ -15,8 +15,8 @@ typedef struct session {
 
 typedef void table(const session *asked);
 
-/* Whole processes: commands.c and scale.c. */
-table print_commands, print_scale;
+/* Whole processes: commands.c, batches.c and scale.c. */
+table print_commands, print_batches, print_scale;
 
 /* Frames in memory: frames.c. */
 table print_frames, print_cameras, print_processors, print_preparation;

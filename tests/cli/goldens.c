@@ -13,12 +13,6 @@ outcome expect_status(const char *arguments, int status)
     return result;
 }
 
-void shell(const char *line)
-{
-    if (system(line) != 0)
-        fail_msg("this failed: %s", line);
-}
-
 void edit_text(const char *path, const char *old, const char *new)
 {
     char *text = read_whole(path, NULL), *edited;

@@ -2,13 +2,10 @@
 #ifndef TESTS_CLI_GOLDENS_H
 #define TESTS_CLI_GOLDENS_H
 
-#include "cli/program.h"
+#include "cli/runs.h"
 
 /* Runs chiral, and checks its exit status alone. */
 outcome expect_status(const char *arguments, int status);
-
-/* Runs a line in the shell, which must succeed. */
-void shell(const char *line);
 
 /* Replaces the first `old` in a file, which must have one. */
 void edit_text(const char *path, const char *old, const char *new);

@@ -50,6 +50,7 @@ static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *e
         !state->webp.PictureInitInternal(&state->picture, WEBP_ENCODER_ABI_VERSION))
         return fail(error, CHIRAL_ERROR_SYSTEM,
                     "libwebp is not the version that chiral is built for");
+    state->config.exact = true;
     state->picture.use_argb = true;
     state->picture.width = (int)width;
     state->picture.height = (int)height;
