@@ -7,6 +7,7 @@ add_library(chiral_options STATIC
     help.c
     input.c
     options.c
+    pass_paint.c
     passes.c
     report.c
     request.c
@@ -35,6 +36,7 @@ set_target_properties(chiral_cli PROPERTIES
     OUTPUT_NAME chiral
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+add_subdirectory(dataset)
 add_subdirectory(match)
 add_subdirectory(render)
 add_subdirectory(test)

@@ -9,12 +9,12 @@ static const struct {
     option_group group;
     const char *title;
 } sections[] = {
-    {GROUP_OUTPUT, "Output"},      {GROUP_SETS, "Views"},      {GROUP_BATCH, "Many inputs"},
-    {GROUP_TIMING, "Timing"},      {GROUP_LISTING, "Listing"}, {GROUP_WINDOW, "Timing"},
-    {GROUP_GOLDEN, "Goldens"},     {GROUP_DIFF, "Output"},     {GROUP_TOLERANCE, "Tolerance"},
-    {GROUP_CONVERT, "Conversion"}, {GROUP_MATCH, "Match"},     {GROUP_PICTURE, "Picture"},
-    {GROUP_CAMERA, "Camera"},      {GROUP_POSE, "Pose"},       {GROUP_INPUT, "Input"},
-    {GROUP_LIMITS, "Limits"},      {GROUP_GENERAL, "General"},
+    {GROUP_OUTPUT, "Output"},       {GROUP_SETS, "Views"},         {GROUP_BATCH, "Many inputs"},
+    {GROUP_DATASET, "Datasets"},    {GROUP_TIMING, "Timing"},      {GROUP_LISTING, "Listing"},
+    {GROUP_WINDOW, "Timing"},       {GROUP_GOLDEN, "Goldens"},     {GROUP_DIFF, "Output"},
+    {GROUP_TOLERANCE, "Tolerance"}, {GROUP_CONVERT, "Conversion"}, {GROUP_MATCH, "Match"},
+    {GROUP_PICTURE, "Picture"},     {GROUP_CAMERA, "Camera"},      {GROUP_POSE, "Pose"},
+    {GROUP_INPUT, "Input"},         {GROUP_LIMITS, "Limits"},      {GROUP_GENERAL, "General"},
 };
 
 /* Fills lines between `indent` and the page's edge. The cursor is at `indent`. */

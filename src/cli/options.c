@@ -75,6 +75,21 @@ const option options[OPTION_COUNT] = {
         .help = "Do the Kth of N parts of the job, counted from 1. The parts add up to the whole.",
         FIELD(as_shard, shard), RANGE(1, 100000)},
 
+    [OPTION_CAMERA_FILE] = {GROUP_DATASET, "--camera-file", .value = "FILE.json",
+        .help = "Draw from these cameras: {\"width\", \"height\", \"K\", \"world_to_camera\"}, or "
+                "a list of those, in OpenCV's convention."},
+    [OPTION_CAMERA_OUT] = {GROUP_DATASET, "--camera-out", .value = "FILE.json",
+        .help = "Write the pictures' cameras in that form."},
+    [OPTION_TRANSFORMS] = {GROUP_DATASET, "--transforms", .value = "FILE.json",
+        .help = "Write them as transforms.json for nerfstudio and instant-ngp, or as "
+                "transforms_train.json (or _val, _test) for NeRF and Gaussian splatting."},
+    [OPTION_LABELS] = {GROUP_DATASET, "--labels", .value = "FILE.json",
+        .help = "Write the names behind the numbers of the instance and material passes."},
+    [OPTION_DEPTH_SCALE] = {GROUP_DATASET, "--depth-scale", .value = "STEPS",
+        .help = "The steps of the 16-bit PNG of --pass depth16 in one of the scene's units; default "
+                "1000, or another power of ten if that would not suit. The PNG states it.",
+        FIELD(as_number, depth_scale), RANGE(1e-30, 1e30)},
+
     [OPTION_GOLDEN] = {GROUP_GOLDEN, "--golden", .value = "DIR",
         .help = "The folder that holds the goldens."},
     [OPTION_UPDATE] = {GROUP_GOLDEN, "--update",

@@ -29,6 +29,12 @@ typedef enum option_id {
     OPTION_TIME_LIMIT,
     OPTION_SHARD,
 
+    OPTION_CAMERA_FILE,
+    OPTION_CAMERA_OUT,
+    OPTION_TRANSFORMS,
+    OPTION_LABELS,
+    OPTION_DEPTH_SCALE,
+
     OPTION_GOLDEN,
     OPTION_UPDATE,
     OPTION_PRUNE,
@@ -113,6 +119,7 @@ typedef enum option_group {
     GROUP_BATCH = 1 << 13, /* None of these changes an output. */
     GROUP_WINDOW = 1 << 15,
     GROUP_CONVERT = 1 << 16,
+    GROUP_DATASET = 1 << 18,
     GROUP_MATCH = 1 << 19,
     GROUP_DIFF = 1 << 20,
     GROUP_TOLERANCE = 1 << 21,
@@ -159,6 +166,8 @@ typedef struct request {
     chiral_spherical orbit; /* The radius is 0 if it is to be fitted. */
     double fov_degrees, seconds;
     bool ortho;
+
+    double depth_scale;
 
     chiral_tolerance tolerance;
     bool update, prune;

@@ -67,6 +67,17 @@ static bool take_option(request *asked, const command *chosen, char *const **wor
     return request_set(asked, row, text, out);
 }
 
+/* A camera file says all that there is to say of a camera. */
+static bool check_camera_file(const request *asked, report *out)
+{
+    for (option_id id = 0; asked->given[OPTION_CAMERA_FILE] && id < OPTION_COUNT; id++)
+        if (asked->given[id] && (options[id].group == GROUP_CAMERA || id == OPTION_VIEWS))
+            return fail_usage(out,
+                              "--camera-file and %s both describe the camera; give one of them",
+                              options[id].name);
+    return true;
+}
+
 static bool check_camera(const request *asked, report *out)
 {
     static const option_id rivals[][2] = {
@@ -77,7 +88,7 @@ static bool check_camera(const request *asked, report *out)
         if (asked->given[rivals[i][0]] && asked->given[rivals[i][1]])
             return fail_usage(out, "%s and %s both place the camera; give one of them",
                               options[rivals[i][0]].name, options[rivals[i][1]].name);
-    return true;
+    return check_camera_file(asked, out);
 }
 
 /* An option that a set of views would not heed is a mistake. */

@@ -76,10 +76,12 @@ bool view_draw(const view *shot, size_t frame, const chiral_target *target, repo
 json_t *json_from_lens(const chiral_lens *lens)
 {
     const bool parallel = lens->projection == CHIRAL_PARALLEL;
-    return json_pack("{s:s, s:o, s:o, s:o}", "projection", parallel ? "parallel" : "perspective",
-                     parallel ? "height" : "fov",
-                     json_from_number(parallel ? lens->height : lens->fov_degrees), "near",
-                     json_from_number(lens->near_plane), "far", json_from_number(lens->far_plane));
+    return json_pack(
+        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "projection", parallel ? "parallel" : "perspective",
+        parallel ? "height" : "fov", json_from_number(parallel ? lens->height : lens->fov_degrees),
+        "near", json_from_number(lens->near_plane), "far", json_from_number(lens->far_plane),
+        "shift_x", json_from_number(lens->shift_x), "shift_y", json_from_number(lens->shift_y),
+        "pixel_aspect", json_from_number(lens->pixel_aspect));
 }
 
 json_t *json_from_camera(const chiral_camera *camera)

@@ -78,7 +78,9 @@ static void toggle_antialiasing(session *s, int unused)
 
 static void step_pass(session *s, int step)
 {
-    s->shown = (s->shown + PASS_COUNT + step) % PASS_COUNT;
+    do
+        s->shown = (s->shown + PASS_COUNT + step) % PASS_COUNT;
+    while (s->shown == PASS_DEPTH16); /* It would look as the depth does. */
     s->needs_picture = true;
 }
 

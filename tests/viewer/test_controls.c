@@ -45,7 +45,7 @@ static void keys_step_through_cameras_and_passes(void **state)
     assert_contains(viewer_command(s), "--samples 8 --camera 1");
     expect_picture(s, "square.json --samples 8 --camera back");
     viewer_type(s, "c");
-    for (pass kind = 0; kind < PASS_COLOR; kind++) {
+    for (pass kind = 0; kind < PASS_DEPTH16; kind++) {
         viewer_type(s, "p");
         assert_contains(viewer_command(s), pass_name(kind));
         expect_reproducible(s);

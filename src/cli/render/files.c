@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "../dataset/dataset.h"
 #include "../outputs.h"
 #include "../text.h"
 #include "../walk.h"
@@ -51,6 +52,7 @@ const char **job_sources(const job *work, size_t *count, report *out)
     const char *const named[] = {
         asked->input,
         asked->settings.lighting == CHIRAL_LIGHTING_IMAGE ? asked->given[OPTION_ENV] : NULL,
+        asked->given[OPTION_CAMERA_FILE],
     };
     const chiral_id side_files = chiral_scene_count(work->shot.scene, CHIRAL_KIND_SIDE_FILE);
     const char **paths = calloc(COUNT_OF(named) + (size_t)side_files, sizeof *paths);
@@ -85,7 +87,12 @@ bool files_prepare(const job *work, const file_list *files, report *out)
 
 bool files_write(const job *work, const file_list *files, progress_listener listener, report *out)
 {
-    return pictures_write(work, files, listener, out);
+    /* The documents come last, so that none lists a picture that failed. */
+    bool ok = pictures_write(work, files, listener, out);
+    for (const output_file *file = files->items; ok && file < files->items + files->count; file++)
+        if (output_is_document(file->kind) && !file->is_kept)
+            ok = document_write(work, file->kind, file->path, out);
+    return ok;
 }
 
 json_t *json_from_file(const job *work, const output_file *file)
@@ -94,6 +101,8 @@ json_t *json_from_file(const job *work, const output_file *file)
                               output_kind_name(file->kind));
     if (!output_is_pass(file->kind))
         return entry;
+    if ((pass)file->kind == PASS_DEPTH16)
+        entry = json_merge(entry, json_pack("{s:f}", "depth_scale", work->depth_scale));
     const output_place place = job_place(work, file->picture);
     const chiral_moment moment = work->shot.moments[place.frame];
     return json_merge(entry, json_pack("{s:I, s:o, s:I, s:o}", "view", (json_int_t)place.view,

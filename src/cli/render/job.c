@@ -1,5 +1,7 @@
 #include "job.h"
 
+#include "../dataset/dataset.h"
+
 #include <stdlib.h>
 
 bool job_open(job *work, const chiral_environment *environment, report *out)
@@ -7,15 +9,17 @@ bool job_open(job *work, const chiral_environment *environment, report *out)
     work->shot.lent_environment = environment;
     if (!view_open(&work->shot, work->asked, out) || !job_place_views(work, out))
         return false;
-    return job_picture_count(work) <= MAX_FRAMES ||
-           fail_usage(out, "%s: %zu views of %zu frames are past the limit of %d pictures",
-                      work->asked->input, work->view_count, work->shot.frame_count, MAX_FRAMES);
+    if (job_picture_count(work) > MAX_FRAMES)
+        return fail_usage(out, "%s: %zu views of %zu frames are past the limit of %d pictures",
+                          work->asked->input, work->view_count, work->shot.frame_count, MAX_FRAMES);
+    return dataset_prepare(work, out);
 }
 
 void job_close(job *work)
 {
     view_close(&work->shot);
     free(work->views);
+    free(work->calibrations);
 }
 
 size_t job_picture_count(const job *work)

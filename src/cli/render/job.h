@@ -22,6 +22,8 @@ typedef struct job {
     view shot; /* The scene, the settings and the moments. */
     viewpoint *views;
     size_t view_count;
+    chiral_calibration *calibrations; /* Each view's, if they come from --camera-file. */
+    double depth_scale;               /* That of depth16. */
 } job;
 
 /* Loads the input and places the cameras, given the first three members and zeros. `environment` is

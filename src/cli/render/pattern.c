@@ -17,6 +17,9 @@ static const struct {
 } kinds[OUTPUT_KINDS] = {
     [OUTPUT_MOVIE] = {OPTION_OUTPUT, "movie", ".gif"},
     [OUTPUT_SHEET] = {OPTION_SHEET, "sheet", ".sheet.png"},
+    [OUTPUT_CAMERAS] = {OPTION_CAMERA_OUT, "cameras", ".cameras.json"},
+    [OUTPUT_LABELS] = {OPTION_LABELS, "labels", ".labels.json"},
+    [OUTPUT_TRANSFORMS] = {OPTION_TRANSFORMS, "transforms", "/transforms.json"},
 };
 
 typedef enum field { FIELD_NAME, FIELD_VIEW, FIELD_FRAME, FIELD_NONE } field;
@@ -132,8 +135,7 @@ static char *complete_folder(const char *folder, output_kind kind, const request
                                    : "{view:03}",
              lacks_view && lacks_frame ? "-" : "", lacks_frame ? "{frame:04}" : "");
     if (is_pass)
-        snprintf(ending, sizeof ending, ".%s%s", pass_name((pass)kind),
-                 (pass)kind == PASS_COLOR ? ".png" : ".npy");
+        snprintf(ending, sizeof ending, ".%s%s", pass_name((pass)kind), pass_ending((pass)kind));
     const char *tail = !is_pass                            ? kinds[kind].ending
                        : (pass)kind == PASS_COLOR && *stem ? ".png"
                                                            : ending;
@@ -178,6 +180,23 @@ static bool check_neighbours(const char *pattern, bool is_for_many, report *out)
     return true;
 }
 
+static bool check_view_field(const char *pattern, report *out)
+{
+    return has_field(pattern, FIELD_VIEW) ||
+           fail_usage(out,
+                      "%s: each view needs a name of its own, such as view{view:03}.png; or "
+                      "give a folder, a .gif or .webp, or --sheet",
+                      pattern);
+}
+
+bool patterns_check_views(const output_patterns *patterns, report *out)
+{
+    for (output_kind kind = 0; output_is_pass(kind); kind++)
+        if (patterns->of[kind] && !check_view_field(patterns->of[kind], out))
+            return false;
+    return true;
+}
+
 static bool check_fields(const char *pattern, output_kind kind, const request *asked,
                          bool is_for_many, report *out)
 {
@@ -191,11 +210,8 @@ static bool check_fields(const char *pattern, output_kind kind, const request *a
                fail_usage(
                    out, "%s: one file holds every view and frame, so leave out {view} and {frame}",
                    pattern);
-    if (asked->given[OPTION_VIEWS] && !has_field(pattern, FIELD_VIEW))
-        return fail_usage(out,
-                          "%s: each view needs a name of its own, such as view{view:03}.png; or "
-                          "give a folder, a .gif or .webp, or --sheet",
-                          pattern);
+    if (asked->given[OPTION_VIEWS] && !check_view_field(pattern, out))
+        return false;
     return !input_is_sequence(asked) || has_field(pattern, FIELD_FRAME) ||
            fail_usage(out,
                       "%s: each frame of a sequence needs a name of its own, such as "
@@ -205,8 +221,13 @@ static bool check_fields(const char *pattern, output_kind kind, const request *a
 
 static bool check_ending(const char *pattern, output_kind kind, report *out)
 {
-    if (text_ends_with(pattern, ".png") || output_is_stream(pattern))
+    if (text_ends_with(pattern, output_is_document(kind) ? ".json" : ".png") ||
+        output_is_stream(pattern))
         return true;
+    if (output_is_document(kind))
+        return fail_usage(out, "%s: end the name in .json, or a folder's in /", pattern);
+    if ((pass)kind == PASS_DEPTH16)
+        return fail_usage(out, "%s: depth16 is a PNG file; end the name in .png", pattern);
     if (kind == OUTPUT_SHEET)
         return fail_usage(out, "%s: a sheet is a PNG file; end the name in .png", pattern);
     if ((pass)kind == PASS_COLOR)
@@ -252,6 +273,8 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
     if (asked->given[OPTION_DURATION] && !patterns->of[OUTPUT_MOVIE])
         return fail_usage(out,
                           "--duration is for an animated picture; end -o's name in .gif or .webp");
+    if (asked->given[OPTION_DEPTH_SCALE] && !patterns->of[PASS_DEPTH16])
+        return fail_usage(out, "--depth-scale is for 16-bit depth; add --pass depth16=FILE.png");
     if (asked->given[OPTION_COLUMNS] && !patterns->of[OUTPUT_SHEET])
         return fail_usage(out, "--columns is for a contact sheet; add --sheet FILE.png");
     return has_any ||

@@ -9,7 +9,14 @@
 
 /* Below PASS_COUNT a kind is a pass, with a file for each picture. The rest have one for each
  * input. */
-typedef enum output_kind { OUTPUT_MOVIE = PASS_COUNT, OUTPUT_SHEET, OUTPUT_KINDS } output_kind;
+typedef enum output_kind {
+    OUTPUT_MOVIE = PASS_COUNT,
+    OUTPUT_SHEET,
+    OUTPUT_CAMERAS,
+    OUTPUT_LABELS,
+    OUTPUT_TRANSFORMS,
+    OUTPUT_KINDS
+} output_kind;
 
 /* What the placeholders stand for. */
 typedef struct output_place {
@@ -29,6 +36,12 @@ static inline bool output_is_pass(output_kind kind)
     return kind < (output_kind)PASS_COUNT;
 }
 
+/* A JSON file that describes the pictures. */
+static inline bool output_is_document(output_kind kind)
+{
+    return kind >= OUTPUT_CAMERAS;
+}
+
 const char *output_kind_name(output_kind kind);
 
 /* Completes the folders among the outputs, and checks that each pattern tells apart all that it
@@ -38,6 +51,9 @@ void patterns_release(output_patterns *patterns);
 
 bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],
                     report *out);
+
+/* Fails if a pass's name has no {view}. For views that are counted only once the job is open. */
+bool patterns_check_views(const output_patterns *patterns, report *out);
 
 /* The folder that all of a pattern's files are below, with its slash; it may be empty. */
 void pattern_folder(const char *pattern, char folder[PATH_MAX]);

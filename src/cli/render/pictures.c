@@ -3,6 +3,7 @@
  * own. While one lane encodes another draws, and memory grows only with the number of lanes. */
 #include "pictures.h"
 
+#include "../dataset/dataset.h"
 #include "collage.h"
 
 #include <pthread.h>
@@ -79,10 +80,13 @@ static bool draw_and_save(lane *own, const step *next)
 {
     view seen;
     if (!job_view(own->plan->work, next->picture, &seen, &own->log) ||
+        !picture_camera(own->plan->work, next->picture, &seen.camera, &own->log) ||
         !fit_buffers(own, &seen.settings))
         return false;
     if (own->renderer)
         seen.renderer = own->renderer;
+    own->buffers.depth_scale = own->plan->work->depth_scale;
+    own->buffers.threads = chiral_renderer_threads(seen.renderer);
     const chiral_target target = buffers_target(&own->buffers);
     if (!view_draw(&seen, 0, &target, &own->log))
         return false;

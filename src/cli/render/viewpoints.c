@@ -1,11 +1,12 @@
 /* The cameras of a job: the one that the options place, a set around the scene, or the file's. */
+#include "../dataset/dataset.h"
 #include "job.h"
 
 #include <stdlib.h>
 
 bool has_view_set(const request *asked)
 {
-    return asked->given[OPTION_VIEWS];
+    return asked->given[OPTION_VIEWS] || asked->given[OPTION_CAMERA_FILE];
 }
 
 const char *view_word(const request *asked, size_t index)
@@ -77,6 +78,9 @@ static bool surround(job *work, report *out)
 
 bool job_place_views(job *work, report *out)
 {
+    if (work->asked->given[OPTION_CAMERA_FILE])
+        return cameras_read(work, out) &&
+               (work->view_count == 1 || patterns_check_views(work->patterns, out));
     if (work->asked->given[OPTION_VIEWS])
         return work->asked->views.takes_cameras ? take_file_cameras(work, out)
                                                 : surround(work, out);

@@ -1,0 +1,6 @@
+target_sources(chiral_cli PRIVATE
+    cameras.c
+    dataset.c
+    labels.c
+    transforms.c
+)

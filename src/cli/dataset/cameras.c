@@ -1,0 +1,107 @@
+/* --camera-file and --camera-out. */
+#include "../input.h"
+#include "../text.h"
+#include "dataset.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool check_size(const request *asked, const chiral_calibration *camera, report *out)
+{
+    return !asked->given[OPTION_SIZE] ||
+           (camera->width == asked->settings.width && camera->height == asked->settings.height) ||
+           fail_usage(out, "%s has a camera of %ux%u pixels, not %s; leave out --size",
+                      asked->given[OPTION_CAMERA_FILE], camera->width, camera->height,
+                      asked->given[OPTION_SIZE]);
+}
+
+bool cameras_read(job *work, report *out)
+{
+    const request *asked = work->asked;
+    const chiral_basis basis = chiral_scene_basis(work->shot.scene);
+    chiral_load_options load = chiral_load_options_default();
+    load.limits = asked->limits;
+    load.warnings = report_warnings(out, asked->strict);
+    size_t count;
+    work->calibrations = chiral_calibrations_load(asked->given[OPTION_CAMERA_FILE], basis, &load,
+                                                  &count, &out->error);
+    if (!work->calibrations)
+        return false;
+    if (!(work->views = calloc(count, sizeof *work->views)))
+        return fail_memory(out);
+    work->view_count = count;
+    for (size_t i = 0; i < count; i++) {
+        chiral_viewport seen;
+        if (!check_size(asked, &work->calibrations[i], out) ||
+            !chiral_viewport_from_calibration(basis, &work->calibrations[i], &seen, &out->error))
+            return false;
+        work->views[i] = (viewpoint){.camera = seen.camera,
+                                     .follows = CHIRAL_NONE,
+                                     .width = seen.width,
+                                     .height = seen.height};
+    }
+    return true;
+}
+
+bool picture_calibration(const job *work, size_t picture, chiral_calibration *calibration,
+                         report *out)
+{
+    if (work->calibrations) {
+        *calibration = work->calibrations[job_place(work, picture).view];
+        return true;
+    }
+    view seen;
+    if (!job_view(work, picture, &seen, out))
+        return false;
+    const chiral_viewport viewport = {chiral_scene_basis(seen.scene), seen.camera,
+                                      seen.settings.width, seen.settings.height};
+    return chiral_calibration_from_viewport(&viewport, calibration, &out->error);
+}
+
+bool picture_camera(const job *work, size_t picture, chiral_camera *camera, report *out)
+{
+    chiral_calibration calibration;
+    chiral_viewport viewport;
+    if (!picture_calibration(work, picture, &calibration, out) ||
+        !chiral_viewport_from_calibration(chiral_scene_basis(work->shot.scene), &calibration,
+                                          &viewport, &out->error))
+        return false;
+    *camera = viewport.camera;
+    return true;
+}
+
+static json_t *json_from_plane(const char *key, double distance)
+{
+    return isfinite(distance) ? json_pack("{s:f}", key, distance) : json_object();
+}
+
+/* A parallel camera has no "K", so that code which would divide by depth stops instead. */
+static json_t *json_from_calibration(const chiral_calibration *camera)
+{
+    json_t *intrinsics = json_pack("[[f,f,f], [f,f,f], [f,f,f]]", camera->fx, 0.0, camera->cx, 0.0,
+                                   camera->fy, camera->cy, 0.0, 0.0, 1.0);
+    json_t *entry =
+        json_pack("{s:i, s:i, s:o, s:o}", "width", camera->width, "height", camera->height,
+                  camera->projection == CHIRAL_PARALLEL ? "K_parallel" : "K", intrinsics,
+                  "world_to_camera", json_from_transform(&camera->camera_from_world));
+    return json_merge(json_merge(entry, json_from_plane("near", camera->near_plane)),
+                      json_from_plane("far", camera->far_plane));
+}
+
+json_t *cameras_document(const job *work, report *out)
+{
+    const size_t count = job_picture_count(work);
+    const bool is_list =
+        count > 1 || work->asked->given[OPTION_VIEWS] || input_is_sequence(work->asked);
+    json_t *document = is_list ? json_array() : NULL;
+    for (size_t picture = 0; picture < count; picture++) {
+        chiral_calibration camera;
+        if (!picture_calibration(work, picture, &camera, out)) {
+            json_decref(document);
+            return NULL;
+        }
+        json_t *entry = json_from_calibration(&camera);
+        document = is_list ? json_append(document, entry) : entry;
+    }
+    return json_or_fail(document, out);
+}
