@@ -150,6 +150,8 @@ static void bench_reports_its_frames(void **state)
     assert_near(number_at(result, "threads"), 2, 0);
     assert_true(number_at(result, "frame_ms.min") <= number_at(result, "frame_ms.median"));
     assert_string_not_equal(text_at(result, "isa"), "auto");
+    assert_int_equal(json_object_size(json_at(result, "stage_ms")), 9);
+    assert_near(number_at(result, "first_stage_ms.blend"), 0, 0);
     assert_contains(expect_success("bench wedge.obj --frames 2 --size 8x8").output, "median of 2");
 }
 

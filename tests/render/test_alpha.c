@@ -67,6 +67,35 @@ static void many_layers_in_any_order_blend_back_to_front(void **state)
     chiral_scene_destroy(canvas);
 }
 
+/* Column x is under the layers from 0 to x, so neighbouring lanes sort lists of every length. */
+static void each_pixel_sorts_its_own_number_of_layers(void **state)
+{
+    (void)state;
+    enum { LAYERS = 67, STRIDE = 29 };
+    vec3 by_depth[LAYERS];
+    int first_column[LAYERS];
+    uint64_t seed = 2;
+    chiral_scene *canvas = new_canvas();
+    for (int i = 0; i < LAYERS; i++) {
+        const int depth = i * STRIDE % LAYERS;
+        const vec3 color = vec3_add(random_vec3(&seed, 0.5), (vec3){0.5, 0.5, 0.5});
+        by_depth[depth] = color;
+        first_column[depth] = i;
+        show_rectangle(canvas, (rectangle){(float)i, 0, LAYERS, 2, (float)depth + 1},
+                       translucent((float)color.x, (float)color.y, (float)color.z, 0.1F));
+    }
+    const chiral_settings settings = plain_settings(LAYERS, 2);
+    picture image = take_canvas(canvas, &settings);
+    for (int x = 0; x < LAYERS; x++) {
+        vec3 color = {0};
+        for (int depth = LAYERS - 1; depth >= 0; depth--)
+            color = first_column[depth] <= x ? over(by_depth[depth], 0.1, color) : color;
+        assert_pixel(&image, x, 1, 0.7, color.x, color.y, color.z);
+    }
+    picture_free(&image);
+    chiral_scene_destroy(canvas);
+}
+
 static void layers_on_a_transparent_background_have_straight_alpha(void **state)
 {
     (void)state;
@@ -154,6 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crossing_layers_look_the_same_in_either_order),
         cmocka_unit_test(many_layers_in_any_order_blend_back_to_front),
+        cmocka_unit_test(each_pixel_sorts_its_own_number_of_layers),
         cmocka_unit_test(layers_on_a_transparent_background_have_straight_alpha),
         cmocka_unit_test(layers_are_tone_mapped_before_they_blend),
         cmocka_unit_test(a_mask_cuts_holes_in_colour_and_in_depth),

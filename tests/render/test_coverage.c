@@ -1,6 +1,8 @@
 /* Which triangle each sample belongs to: exactly one, by fixed rules. */
 #include "render/oracle.h"
 
+#include <string.h>
+
 enum { ROOM_CELLS = 12, ROOM_SIDE = ROOM_CELLS + 1 };
 
 /* One wall of the cube from -1 to 1. Its inner vertices are moved within the wall. */
@@ -233,12 +235,35 @@ static void samples_are_averaged_in_linear_light(void **state)
     chiral_scene_destroy(canvas);
 }
 
+/* Enough to be dealt into cells by several threads, and in a scattered order. Each covers the
+ * centre of one pixel. */
+static void clustering_keeps_every_triangle_of_a_large_mesh(void **state)
+{
+    (void)state;
+    enum { SIDE = 191, COUNT = SIDE * SIDE, STRIDE = 7919 };
+    static float corners[COUNT][9];
+    for (int i = 0; i < COUNT; i++) {
+        const int pixel = i * STRIDE % COUNT, column = pixel % SIDE, row = pixel / SIDE;
+        const float x = (float)column, y = (float)row, z = (float)(1 + i % 3);
+        memcpy(corners[i], (float[]){x, y, z, x + 0.5F, y + 1, z, x + 1, y, z}, sizeof *corners);
+    }
+    chiral_scene *canvas = new_canvas();
+    show_triangles(canvas, *corners, COUNT, unlit(1, 1, 1));
+    const chiral_settings settings = plain_settings(SIDE, SIDE);
+    picture image = take_canvas(canvas, &settings);
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(image.target.triangle[i * STRIDE % COUNT], i);
+    picture_free(&image);
+    chiral_scene_destroy(canvas);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_closed_room_has_no_gaps),
         cmocka_unit_test(a_closed_room_covers_no_sample_twice),
         cmocka_unit_test(centres_on_an_edge_follow_the_top_left_rule),
+        cmocka_unit_test(clustering_keeps_every_triangle_of_a_large_mesh),
         cmocka_unit_test(a_floor_reaches_the_horizon),
         cmocka_unit_test(depth_ties_go_to_the_front_face_and_then_the_first),
         cmocka_unit_test(edges_on_a_transparent_background_keep_their_colour),

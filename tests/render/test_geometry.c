@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
-enum { MESHES = 3, MAX_TRIANGLES = 200, NODES = 8, WIDTH = 70, HEIGHT = 37 };
+enum { MESHES = 3, MAX_TRIANGLES = 200, NODES = 8 };
 
 typedef struct recipe {
+    uint32_t width, height;
     uint32_t triangles;   /* In each mesh. */
     double triangle_size; /* A mesh is about 2 across, and the scene about 8. */
     double scale, offset; /* Of the whole scene. */
@@ -14,7 +15,8 @@ typedef struct recipe {
     bool parallel, clipped, camera_on_node;
 } recipe;
 
-static const recipe ORDINARY = {.triangles = 8, .triangle_size = 1, .scale = 1, .distance = 9};
+static const recipe ORDINARY = {
+    .width = 70, .height = 37, .triangles = 8, .triangle_size = 1, .scale = 1, .distance = 9};
 
 typedef struct random_mesh {
     float positions[MAX_TRIANGLES][3][3], normals[MAX_TRIANGLES][3][3];
@@ -224,7 +226,7 @@ static size_t run_trial(recipe plan, uint64_t seed)
 
     chiral_camera expected = random_camera(run);
     const chiral_camera camera = plan.camera_on_node ? mount_camera(run, &expected) : expected;
-    const chiral_settings settings = plain_settings(WIDTH, HEIGHT);
+    const chiral_settings settings = plain_settings(run->plan.width, run->plan.height);
     picture image = take(run->scene, &camera, &settings);
     const size_t covered = oracle_check(&run->truth, &expected, &image);
     picture_free(&image);
@@ -238,7 +240,7 @@ static void run_trials(recipe plan, uint64_t first_seed, size_t count)
     size_t covered = 0;
     for (size_t i = 0; i < count; i++)
         covered += run_trial(plan, first_seed + i);
-    assert_true(covered > count * WIDTH * HEIGHT / 100);
+    assert_true(covered > count * plan.width * plan.height / 100);
 }
 
 static void both_projections_show_sheared_and_mirrored_instances(void **state)
@@ -258,6 +260,21 @@ static void triangles_may_pass_beside_and_behind_the_eye(void **state)
     run_trials(plan, 300, 12);
     plan.triangle_size = 300;
     run_trials(plan, 400, 4);
+}
+
+/* Here clusters are sifted, and edges are too long for 16 bits. */
+static void meshes_may_spread_over_many_tiles(void **state)
+{
+    (void)state;
+    recipe plan = ORDINARY;
+    plan.width = 400;
+    plan.height = 280;
+    plan.distance = 4;
+    run_trials(plan, 1100, 1);
+    plan.distance = 0.3;
+    run_trials(plan, 1200, 2);
+    plan.parallel = plan.clipped = true;
+    run_trials(plan, 1300, 1);
 }
 
 static void stated_planes_cut_exactly(void **state)
@@ -317,6 +334,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_projections_show_sheared_and_mirrored_instances),
         cmocka_unit_test(triangles_may_pass_beside_and_behind_the_eye),
+        cmocka_unit_test(meshes_may_spread_over_many_tiles),
         cmocka_unit_test(stated_planes_cut_exactly),
         cmocka_unit_test(triangles_may_be_smaller_than_a_pixel),
         cmocka_unit_test(scale_and_distance_from_the_origin_do_not_matter),

@@ -4,6 +4,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -103,6 +104,24 @@ static void buffers_may_be_asked_for_one_at_a_time(void **state)
         assert_true(render_into(renderer, &expected->view, &targets[i]));
     assert_same(image, &expected->image);
     chiral_renderer_destroy(renderer);
+}
+
+static void a_picture_may_start_at_any_byte(void **state)
+{
+    const reference *expected = *state;
+    enum { MARGIN = 128, UNTOUCHED = 0xa5 };
+    const size_t size = 4 * (size_t)expected->image.width * expected->image.height;
+    uint8_t *block = malloc(size + 2 * MARGIN);
+    chiral_renderer *renderer = new_renderer(2, CHIRAL_ISA_AUTO);
+    for (size_t offset = 1; offset < MARGIN; offset += 37) {
+        memset(block, UNTOUCHED, size + 2 * MARGIN);
+        assert_true(
+            render_into(renderer, &expected->view, &(chiral_target){.color = block + offset}));
+        assert_memory_equal(block + offset, expected->image.target.color, size);
+        assert_true(block[offset - 1] == UNTOUCHED && block[offset + size] == UNTOUCHED);
+    }
+    chiral_renderer_destroy(renderer);
+    free(block);
 }
 
 static void a_frame_owes_nothing_to_the_one_before(void **state)
@@ -218,6 +237,7 @@ int main(void)
         cmocka_unit_test(instruction_sets_and_threads_agree),
         cmocka_unit_test(passes_ignore_the_sample_count),
         cmocka_unit_test(buffers_may_be_asked_for_one_at_a_time),
+        cmocka_unit_test(a_picture_may_start_at_any_byte),
         cmocka_unit_test(a_frame_owes_nothing_to_the_one_before),
         cmocka_unit_test(two_renderers_share_a_scene),
         cmocka_unit_test(a_renderer_works_on_both_sides_of_a_fork),
