@@ -48,7 +48,7 @@ enum { CHIRAL_MAX_PICTURE_SIDE = 16384 };
 
 /* Ceilings on what a file may ask for, checked before the memory is allocated. */
 typedef struct chiral_limits {
-    uint32_t picture_side;   /* Pixels, in a scene file's settings. */
+    uint32_t picture_side;   /* Pixels, in a scene file or camera file. */
     uint32_t texture_side;   /* Pixels. */
     uint32_t nesting;        /* Files within files. */
     uint32_t expansion;      /* What an input unpacks to, beyond 128 MiB, over its size. */

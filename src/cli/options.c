@@ -235,7 +235,7 @@ const option options[OPTION_COUNT] = {
         FIELD(as_switch, strict)},
 
     [OPTION_MAX_PICTURE_SIDE] = {GROUP_LIMITS, "--max-picture-side", .value = "PIXELS",
-        .help = "Of the size that a scene file asks for; default 16384.",
+        .help = "Whatever sets the size; default 16384, the most that can be drawn.",
         FIELD(as_count, limits.picture_side), RANGE(1, CHIRAL_MAX_PICTURE_SIDE)},
     [OPTION_MAX_TEXTURE_SIDE] = {GROUP_LIMITS, "--max-texture-side", .value = "PIXELS",
         .help = "Default 16384.",

@@ -174,5 +174,10 @@ bool request_settings(const request *asked, const chiral_scene *scene, chiral_se
             !request_set(&again, &options[id], asked->given[id], out))
             return false;
     *settings = again.settings;
-    return true;
+    const uint32_t limit = asked->limits.picture_side;
+    return (settings->width <= limit && settings->height <= limit) ||
+           fail_usage(out,
+                      "a picture of %ux%u passes the limit of %u pixels a side; lower --size, "
+                      "or raise --max-picture-side",
+                      settings->width, settings->height, limit);
 }

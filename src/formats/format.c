@@ -98,6 +98,8 @@ const file_format *format_identify(const reader *source)
             return &formats[i];
 
     foreign = foreign ? foreign : foreign_by_name(source);
+    if (!foreign && stl_may_be_uncounted(&source->file))
+        return &formats[0];
     reader_set_error(
         source, "this is %s",
         foreign

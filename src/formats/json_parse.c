@@ -2,6 +2,7 @@
 #include "formats/json.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,8 +84,9 @@ static const char *explain(const char *text, size_t size, const json_error_t *er
     }
 }
 
+/* A text in three pieces. */
 typedef struct text_feed {
-    const char *at, *end;
+    byte_span pieces[3];
     bool ran_out_of_memory;
 } text_feed;
 
@@ -94,18 +96,21 @@ static size_t feed_text(void *buffer, size_t room, void *user)
 {
     text_feed *feed = user;
     feed->ran_out_of_memory |= errno == ENOMEM;
-    const size_t left = (size_t)(feed->end - feed->at), most = left < room ? left : room;
-    const char *after_quote = memccpy(buffer, feed->at, '"', most);
+    byte_span *left = feed->pieces;
+    while (left->size == 0 && left < feed->pieces + 2)
+        left++;
+    const size_t most = left->size < room ? left->size : room;
+    const char *after_quote = memccpy(buffer, left->bytes, '"', most);
     const size_t count = after_quote ? (size_t)(after_quote - (char *)buffer) : most;
-    feed->at += count;
+    *left = (byte_span){(const char *)left->bytes + count, left->size - count};
     return count;
 }
 
 /* malloc may also set errno on its way to success, hence the second attempt. */
-static json_t *parse(const char *text, size_t size, size_t flags, json_error_t *error)
+static json_t *parse_pieces(text_feed text, size_t flags, json_error_t *error)
 {
     for (int attempt = 0; attempt < 2; attempt++) {
-        text_feed feed = {text, text + size, false};
+        text_feed feed = text;
         errno = 0;
         json_t *root = json_load_callback(feed_text, &feed, flags, error);
         if (!feed.ran_out_of_memory && errno != ENOMEM)
@@ -114,6 +119,26 @@ static json_t *parse(const char *text, size_t size, size_t flags, json_error_t *
     }
     errno = ENOMEM;
     return NULL;
+}
+
+/* A digit that is dropped leaves no trace at all. So the text is read as the second item of an
+ * array whose first is a long string, after which no number needs more room for its digits. */
+static json_t *parse(const char *text, size_t size, size_t flags, json_error_t *error)
+{
+    enum { LONGEST_NUMBER = 1000 };
+    char opening[LONGEST_NUMBER + sizeof "[\"\","];
+    const int length = snprintf(opening, sizeof opening, "[\"%*s\",", LONGEST_NUMBER, "");
+    json_t *pair = parse_pieces((text_feed){.pieces = {{opening, length}, {text, size}, {"]", 1}}},
+                                flags, error);
+    if (!pair && errno == ENOMEM)
+        return NULL;
+    json_t *root = json_array_size(pair) == 2 ? json_array_get(pair, 1) : NULL;
+    root = json_is_object(root) || json_is_array(root) ? json_incref(root) : NULL;
+    json_decref(pair);
+    /* The text alone gives a fault its true place. */
+    return root ? root
+                : parse_pieces((text_feed){.pieces = {{"", 0}, {text, size}, {"", 0}}}, flags,
+                               error);
 }
 
 bool json_open_any(json_document *document, const reader *source, byte_span text,

@@ -69,7 +69,7 @@ static search_result walk(const char *root, const char *start, const char *route
     return is_below(root, file->path) ? FOUND : OUTSIDE;
 }
 
-static search_result search(const reader *source, const char *route, side_file *file)
+static search_result search_route(const reader *source, const char *route, side_file *file)
 {
     const bool has_drive = route[0] && route[1] == ':' && strspn(route + 2, separators) > 0;
     const bool is_absolute = strspn(route, separators) > 0;
@@ -87,6 +87,28 @@ static search_result search(const reader *source, const char *route, side_file *
             return nearby;
     }
     return result;
+}
+
+/* Failing that, the name may be escaped as in a URI, or the file be where Blender unpacks images.
+ */
+static search_result search(const reader *source, const char *route, side_file *file)
+{
+    const search_result result = search_route(source, route, file);
+    if (result == FOUND || result == OUT_OF_MEMORY)
+        return result;
+    char decoded[PATH_MAX], unpacked[PATH_MAX];
+    search_result other = MISSING;
+    if (text_decode_percents(route, decoded) < strlen(route))
+        other = search_route(source, decoded, file);
+    const char *name = decoded + strlen(decoded);
+    while (name > decoded && !strchr(separators, name[-1]))
+        name--;
+    /* A route that climbs out may well lead to a file, which one of the same name cannot replace.
+     */
+    if (other != FOUND && other != OUT_OF_MEMORY && *name && !strstr(decoded, "..") &&
+        snprintf(unpacked, sizeof unpacked, "textures/%s", name) < PATH_MAX)
+        other = walk(source->root, source->folder, unpacked, file);
+    return other == FOUND || other == OUT_OF_MEMORY ? other : result;
 }
 
 /* The reference without its quotes or "file://". */

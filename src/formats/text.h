@@ -7,10 +7,15 @@
 
 #include <string.h>
 
-/* After any UTF-8 byte order mark. */
+/* After any UTF-8 byte order mark. Files that were joined together have them on later lines too. */
+static inline const char *text_skip_mark(const char *at)
+{
+    return at + (memcmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
 static inline const char *text_start(const blob *file)
 {
-    return (const char *)file->bytes + (memcmp(file->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    return text_skip_mark((const char *)file->bytes);
 }
 
 static inline const char *text_end(const blob *file)
@@ -73,6 +78,16 @@ static inline const char *text_word_end(const char *at)
 static inline const char *text_line_end(const char *at)
 {
     return text_ends_line(*at) ? at : at + strcspn(at, "\r\n");
+}
+
+/* The first word that is not in a comment line. Radiance pictures start with "#?", which is none.
+ */
+static inline const char *text_first_statement(const blob *file)
+{
+    const char *at = text_skip_space(text_start(file));
+    while (*at == '#' && at[1] != '?')
+        at = text_skip_space(text_line_end(at));
+    return at;
 }
 
 /* Whether the word at `at` is `word`, in any letter case. */

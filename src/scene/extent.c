@@ -6,8 +6,9 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { RUN_CORNERS = 384, RUNS_PER_TASK = 128, SEED_SAMPLES = 256 };
+enum { RUN_CORNERS = 384, RUNS_PER_TASK = 128, SEED_SAMPLES = 256, SCATTER_SAMPLES = 8 };
 
 static const float *corner_position(const mesh_part *part, size_t corner)
 {
@@ -42,11 +43,65 @@ static bool add_runs(run_set *set, const mesh_part *parts, uint32_t part_count, 
         const size_t corners = (size_t)part_element_count(part) * part->geometry.topology;
         for (size_t first = 0; first < corners; first += RUN_CORNERS) {
             const size_t count = corners - first < RUN_CORNERS ? corners - first : RUN_CORNERS;
-            if (!ARRAY_PUSH(set->runs, (corner_run){part, (uint32_t)first, (uint32_t)count}))
+            if (!ARRAY_PUSH(
+                    set->runs,
+                    (corner_run){.part = part, .first = (uint32_t)first, .count = (uint32_t)count}))
                 return false;
         }
     }
     range->count = set->runs.count - range->first;
+    return true;
+}
+
+/* Whether a part's runs each reach across most of it, as those of shuffled triangles do. */
+static bool is_scattered(const corner_run *runs, size_t count)
+{
+    const mesh_part *part = runs->part;
+    if (count < RUNS_PER_TASK || !part->geometry.indices ||
+        part->geometry.vertex_count > part->geometry.index_count)
+        return false;
+    for (size_t i = 0; i < SCATTER_SAMPLES; i++) {
+        const corner_run *run = &runs[i * count / SCATTER_SAMPLES];
+        const chiral_bounds box = part_measure_corners(part, run->first, run->count);
+        if (2 * vec3_length(bounds_half_size(&box)) < vec3_length(bounds_half_size(&part->bounds)))
+            return false;
+    }
+    return true;
+}
+
+/* Boxes rule nothing out there, but each vertex need be looked at only once, and in order. */
+static bool list_fresh_positions(corner_run *runs, size_t count, arena *memory)
+{
+    const chiral_mesh *mesh = &runs->part->geometry;
+    float *next = arena_allocate(memory, mesh->vertex_count, sizeof(float[3]));
+    bool *is_seen = memory_allocate_zeroed(mesh->vertex_count, sizeof *is_seen);
+    const bool allocated = next && is_seen;
+    for (corner_run *run = runs; allocated && run < runs + count; run++) {
+        uint32_t vertices[RUN_CORNERS], found = 0;
+        for (uint32_t i = 0; i < run->count; i++) {
+            const uint32_t vertex = vertices[found] = mesh->indices[run->first + i];
+            found += !is_seen[vertex];
+            is_seen[vertex] = true;
+        }
+        run->fresh = next;
+        run->fresh_count = found;
+        for (uint32_t i = 0; i < found; i++, next += 3)
+            memcpy(next, mesh->positions + 3 * (size_t)vertices[i], sizeof(float[3]));
+    }
+    free(is_seen);
+    return allocated;
+}
+
+static bool sift_scattered_parts(run_set *set, run_range range)
+{
+    for (size_t i = range.first, next; i < range.first + range.count; i = next) {
+        corner_run *runs = &set->runs.items[i];
+        for (next = i;
+             next < range.first + range.count && set->runs.items[next].part == runs->part;)
+            next++;
+        if (is_scattered(runs, next - i) && !list_fresh_positions(runs, next - i, &set->memory))
+            return false;
+    }
     return true;
 }
 
@@ -66,7 +121,8 @@ static bool index_placement(scene_extent *extent, size_t index)
     if (placed->deformed)
         return add_runs(&extent->deformed, placed->parts, part_count, range);
     run_range *shared = &extent->mesh_runs[mesh];
-    if (shared->count == 0 && !add_runs(&extent->rigid, placed->parts, part_count, shared))
+    if (shared->count == 0 && !(add_runs(&extent->rigid, placed->parts, part_count, shared) &&
+                                sift_scattered_parts(&extent->rigid, *shared)))
         return false;
     *range = *shared;
     return true;
@@ -154,6 +210,16 @@ static void search_run(mesh_search *search, const run_set *set, size_t index)
     }
 }
 
+/* For a run whose part's earlier runs have been searched. */
+static bool may_beat(const mesh_search *search, const corner_run *run)
+{
+    for (size_t i = 0; i < run->fresh_count; i++)
+        if (vec3_dot(vec3_from_floats(run->fresh + 3 * i), search->direction) + search->offset >
+            search->reach)
+            return true;
+    return !run->fresh;
+}
+
 static void search_placement(const scene_extent *extent, size_t index, vec3 direction,
                              extreme *best)
 {
@@ -174,7 +240,7 @@ static void search_placement(const scene_extent *extent, size_t index, vec3 dire
         promising_box(set->boxes.items + range.first, range.count, search.direction);
     search_run(&search, set, range.first + seed);
     for (size_t i = 0; i < range.count; i++)
-        if (i != seed)
+        if (i != seed && may_beat(&search, &set->runs.items[range.first + i]))
             search_run(&search, set, range.first + i);
     if (!search.part)
         return;
@@ -245,6 +311,7 @@ void extent_release(scene_extent *extent)
 {
     free(extent->rigid.runs.items);
     free(extent->rigid.boxes.items);
+    arena_release(&extent->rigid.memory);
     free(extent->deformed.runs.items);
     free(extent->deformed.boxes.items);
     free(extent->mesh_runs);

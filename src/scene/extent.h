@@ -16,12 +16,16 @@ typedef struct extreme {
 typedef struct corner_run {
     const mesh_part *part;
     uint32_t first, count;
+    /* In a scattered part, the positions that no earlier run has used; otherwise NULL. */
+    const float *fresh;
+    uint32_t fresh_count;
 } corner_run;
 
 /* Runs, and a box around each in its mesh's space. */
 typedef struct run_set {
     ARRAY(corner_run) runs;
     ARRAY(chiral_bounds) boxes;
+    arena memory;
 } run_set;
 
 typedef struct run_range {

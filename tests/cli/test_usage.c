@@ -57,6 +57,7 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
         {"--env sky.exr", ".hdr"},
         {"--size 0x10", "from 1 to 16384"},
         {"--size 16385x1", "from 1 to 16384"},
+        {"--size 9x65 --max-picture-side 64", "raise --max-picture-side"},
         {"--size --ortho", "--size needs a value"},
         {"--exposure 1,5", "decimals take a point"},
         {"--exposure nan", "not a number"},

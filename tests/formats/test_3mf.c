@@ -264,6 +264,29 @@ static void small_files_that_expand_are_refused(void **state)
     free(archive.bytes);
 }
 
+/* As Bambu Studio and OrcaSlicer write them. PrusaSlicer's are in its seed. */
+static void negative_parts_are_left_out_with_a_warning(void **state)
+{
+    (void)state;
+    chiral_scene *scene = expect_warning(
+        try_parts(MODEL(
+            "",
+            OBJECT(2, WHOLE) OBJECT(
+                3, WHOLE) "<object id='1'><components>"
+                          "<component objectid='2'/><component "
+                          "objectid='3'/></components></object>") "=== "
+                                                                  "Metadata/"
+                                                                  "model_settings.config\n<config><"
+                                                                  "object id='1'>"
+                                                                  "<part id='2' "
+                                                                  "subtype='normal_part'/><part "
+                                                                  "id='3' subtype='negative_part'/>"
+                                                                  "</object></config>"),
+        "1 negative volume is not cut out");
+    assert_int_equal(scene->drawn_elements, 1);
+    chiral_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +297,7 @@ int main(void)
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(a_part_cut_anywhere_is_refused),
         cmocka_unit_test(small_files_that_expand_are_refused),
+        cmocka_unit_test(negative_parts_are_left_out_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -203,6 +203,68 @@ static void maps_are_found_from_the_library_or_the_model(void **state)
     chiral_scene_destroy(scene);
 }
 
+static void polypaint_colours_the_vertices(void **state)
+{
+    (void)state;
+    chiral_scene *scene =
+        expect_clean(try_text(SQUARE "#MRGB ffff0000ff00FF00\n#MRGB 000000ffff000001\nf 1 2 3"));
+    assert_vector(corner_color(scene, 0, 0), 1, 0, 0);
+    assert_vector(corner_color(scene, 0, 1), 0, 1, 0);
+    assert_vector(corner_color(scene, 0, 2), 0, 0, 1);
+    chiral_scene_destroy(scene);
+    chiral_scene_destroy(
+        expect_warning(try_text(SQUARE "#MRGB ffff0000\nf 1 2 3"), "for 4 vertices"));
+}
+
+static void joined_files_keep_their_first_lines(void **state)
+{
+    (void)state;
+    chiral_scene *scene = expect_clean(try_text("f 1 2 5\n" SQUARE "\xef\xbb\xbfv 7 8 9\n"));
+    assert_vector(corner_position(scene, 0, 2), 7, 8, 9);
+    chiral_scene_destroy(scene);
+}
+
+static void libraries_may_be_untidy(void **state)
+{
+    (void)state;
+    assert_true(material_from("newmtl \"M\"\nKd 1 0 0").color.g == 0);
+    assert_true(material_from("newmtl M\nKd 1 0 0\nnewmtl m\nKd 0 1 0").color.g == 1);
+    assert_true(material_from("newmtl n\n\xef\xbb\xbfnewmtl m\nKd 1 0 0").color.g == 0);
+    assert_true(material_from("newmtl m\nbump blue.png -bm 0.25").normal_scale == 0.25F);
+    chiral_scene_destroy(expect_warning(try_material("\xff\xfen"), "paint.mtl is UTF-16"));
+}
+
+static chiral_material blender_material(const char *version, const char *statements)
+{
+    char text[256];
+    write_picture("grey.png", 0x808080);
+    write_picture("blue.png", 0x8080ff);
+    snprintf(text, sizeof text, "# Blender MTL File: 'None'\nnewmtl m\n%s", statements);
+    write_text("a.mtl", text);
+    snprintf(text, sizeof text, "# Blender %s\nusemtl m\n" SQUARE "vt 0 0\nf 1/1 2/1 3/1", version);
+    write_text("a.obj", text);
+    chiral_scene *scene = expect_clean(try_file("a.obj", NULL));
+    const chiral_material material = *part_material(scene, 0);
+    chiral_scene_destroy(scene);
+    return material;
+}
+
+static void each_blender_has_its_own_meanings(void **state)
+{
+    (void)state;
+    assert_near(blender_material("v2.79 (sub 0)", "Ns 30").roughness, 0.5, 1e-6);
+    assert_near(blender_material("v2.93.1", "Ns 225").roughness, 0.5, 1e-6);
+    assert_near(blender_material("v3.1.0", "Ns 250").roughness, 0.5, 1e-6);
+    assert_near(blender_material("4.2.0", "Ns 250").roughness, 0.5, 1e-6);
+    assert_true(blender_material("v2.79", "refl grey.png").metallic == 0);
+    assert_true(blender_material("v2.80", "refl grey.png").metallic == 1);
+    assert_true(blender_material("4.2.0", "Ka .5 .5 .5\nillum 1").metallic == 0.5F);
+    assert_true(blender_material("4.2.0", "Pr .5\nKs .25 .25 .25").specular == 0.5F);
+    const chiral_material mapped = blender_material(
+        "v2.93.1", "Kd 1 0 0\nKe 0 .5 0\nd .5\nmap_Kd blue.png\nmap_Ke blue.png\nmap_d grey.png");
+    assert_true(mapped.color.g == 1 && mapped.emissive.r == 1 && mapped.alpha == 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +279,10 @@ int main(void)
         scratch_test(maps_take_their_options),
         scratch_test(heights_become_normals),
         scratch_test(maps_are_found_from_the_library_or_the_model),
+        cmocka_unit_test(polypaint_colours_the_vertices),
+        cmocka_unit_test(joined_files_keep_their_first_lines),
+        scratch_test(libraries_may_be_untidy),
+        scratch_test(each_blender_has_its_own_meanings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,6 +98,28 @@ static void records_must_match_the_header(void **state)
                                         "line 14: this face has more values"));
 }
 
+static void colours_come_in_many_forms(void **state)
+{
+    (void)state;
+    static const char *const forms[][2] = {
+        {"uint rgba", "4294934528"},
+        {"int rgb", "-32768"},
+        {"ushort red\nproperty ushort green\nproperty ushort blue", "255 128 0"},
+        {"char red\nproperty char green\nproperty char blue", "-1 -128 0"},
+        {"float scalar_Red\nproperty float scalar_Green\nproperty float scalar_Blue", "255 128 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 START "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
+                       "property %s\nend_header\n0 0 0 %s\n",
+                 forms[i][0], forms[i][1]);
+        chiral_scene *scene = expect_clean(try_text(text));
+        assert_vector(corner_color(scene, 0, 0), 1, 0.215861, 0);
+        chiral_scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +129,7 @@ int main(void)
         scratch_test(comments_name_textures),
         cmocka_unit_test(any_type_is_read_in_either_order),
         cmocka_unit_test(records_must_match_the_header),
+        cmocka_unit_test(colours_come_in_many_forms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,11 +39,23 @@ static void constants_and_rubbish_are_not_colours(void **state)
     }
 }
 
+static void an_odd_count_is_explained(void **state)
+{
+    (void)state;
+    uint8_t file[84 + 50] = {0};
+    memcpy(file + 96, (float[9]){[3] = 1, [7] = 1}, 36);
+    chiral_scene_destroy(
+        expect_warning(try_bytes("standard input", file, sizeof file), "count is 0"));
+    file[83] = 1;
+    expect_error(try_bytes("a.stl", file, sizeof file), "big-endian");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_conventions_are_read),
         cmocka_unit_test(constants_and_rubbish_are_not_colours),
+        cmocka_unit_test(an_odd_count_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "image/environment.h"
+#include "scene/scene.h"
 
 #include <chiral/chiral.h>
 
@@ -135,6 +136,24 @@ static void loading_an_environment(void **state)
     fail_each_allocation(load_environment, SOURCE_FOLDER "/tests/fuzz/seeds/runs.hdr");
 }
 
+static bool read_translation(const char *text, uint8_t *result, chiral_error *error)
+{
+    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), NULL, NULL, error);
+    if (scene)
+        memcpy(result, &scene->nodes.items[0].parent_from_local, sizeof(chiral_transform));
+    chiral_scene_destroy(scene);
+    return scene != NULL;
+}
+
+/* jansson makes more room for a token at 15, 31 and 63 characters. */
+static void long_numbers_keep_their_digits(void **state)
+{
+    (void)state;
+    fail_each_allocation(read_translation,
+                         "{\"nodes\": [{\"shape\": \"box\", \"translation\": [123456789012345, "
+                         "1234567890123456789012345678901234567890, 0]}]}");
+}
+
 static bool save_model(const char *path, uint8_t *result, chiral_error *error)
 {
     chiral_scene *scene = chiral_scene_load(
@@ -177,6 +196,7 @@ int main(void)
         FILE_TEST("fuzz/seeds/materials.3mf"),
         FILE_TEST("scene_file/files/medley.json"),
         cmocka_unit_test(loading_an_environment),
+        cmocka_unit_test(long_numbers_keep_their_digits),
         cmocka_unit_test(saving_models),
     };
     void *folder;

@@ -262,6 +262,40 @@ static void a_camera_rides_on_a_scaled_and_mirrored_parent(void **state)
     chiral_scene_destroy(scene);
 }
 
+/* Random triangles among a cloud's points, which reach no further than the points do. */
+static void shuffled_triangles_are_framed_as_their_vertices(void **state)
+{
+    (void)state;
+    enum { CORNERS = 60000 };
+    static float positions[3 * CLOUD];
+    static uint32_t indices[CORNERS];
+    uint64_t seed = 9;
+    make_cloud(&seed, positions);
+    for (uint32_t i = 0; i < CORNERS; i++) /* New vertices keep turning up, to the very end. */
+        indices[i] = i % 40 == 39 ? i / 40 : random_bits(&seed) % (i / 40 + 1);
+    chiral_scene *points = scene_of(chiral_basis_default(), CHIRAL_POINTS, positions, CLOUD,
+                                    chiral_transform_identity());
+    chiral_scene *triangles = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_mesh mesh = chiral_mesh_default();
+    mesh.positions = positions;
+    mesh.vertex_count = CLOUD;
+    mesh.indices = indices;
+    mesh.index_count = CORNERS;
+    add_instance(triangles, chiral_scene_add_mesh(triangles, &mesh, NULL),
+                 chiral_transform_identity());
+    for (int turn = 0; turn < 360; turn += 30) {
+        chiral_framing framing = chiral_framing_default();
+        const chiral_spherical direction = {.radius = 1, .theta_degrees = 70, .phi_degrees = turn};
+        framing.direction = &direction;
+        chiral_camera expected, actual;
+        assert_true(chiral_camera_frame(points, &framing, &expected, NULL));
+        assert_true(chiral_camera_frame(triangles, &framing, &actual, NULL));
+        assert_same_vector(actual.eye, expected.eye, 1e-12);
+    }
+    chiral_scene_destroy(points);
+    chiral_scene_destroy(triangles);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_point_and_nothing_at_all_get_a_camera),
         cmocka_unit_test(looking_along_up_is_the_limit_from_the_front),
         cmocka_unit_test(a_camera_rides_on_a_scaled_and_mirrored_parent),
+        cmocka_unit_test(shuffled_triangles_are_framed_as_their_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

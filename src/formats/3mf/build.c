@@ -203,10 +203,10 @@ static bool add_all(builder *job)
             return false;
     }
     return job->negative_count == 0 ||
-           reader_warn(
-               file->source,
-               "%zu negative volume%s not cut out; export the plate as STL to see the holes",
-               job->negative_count, job->negative_count > 1 ? "s are" : " is");
+           reader_warn(file->source,
+                       "%zu negative volume%s not cut out; to see the holes, export a mesh with "
+                       "them subtracted",
+                       job->negative_count, job->negative_count > 1 ? "s are" : " is");
 }
 
 bool threemf_build(threemf_file *file)

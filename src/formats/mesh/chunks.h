@@ -13,7 +13,8 @@ typedef enum mesh_stream {
     STREAM_NORMALS,   /* These three are laid out as vertex attributes. */
     STREAM_UVS,
     STREAM_COLORS,
-    STREAM_POINTS, /* A vertex index for each corner. */
+    STREAM_POLYPAINT, /* Colours of vertices, where they are listed apart. */
+    STREAM_POINTS,    /* A vertex index for each corner. */
     STREAM_LINES,
     STREAM_TRIANGLES,
     STREAM_POLYGONS,       /* polygon_fan */
@@ -52,6 +53,7 @@ static inline size_t stream_item_size(mesh_stream stream)
     case STREAM_CORNER_UVS:
         return 2 * sizeof(float);
     case STREAM_COLORS:
+    case STREAM_POLYPAINT:
     case STREAM_CORNER_COLORS:
     case STREAM_LINE_COLORS:
         return 4 * sizeof(float);

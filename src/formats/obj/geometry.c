@@ -225,11 +225,34 @@ static bool read_other(obj_cursor *cursor, const char *keyword)
                       text_quoted_length(keyword), keyword);
 }
 
+/* ZBrush lists its vertices' colours in comments, as hexadecimal mask, red, green and blue. */
+static bool read_polypaint(const char *comment, chunk_writer *out)
+{
+    static const char label[] = "#MRGB ", digits[] = "0123456789abcdefABCDEF";
+    char word[sizeof "mmrrggbb"] = "";
+    if (strncmp(comment, label, strlen(label)) != 0)
+        return true;
+    for (const char *at = comment + strlen(label);; at += sizeof word - 1) {
+        if (strspn(memcpy(word, at, sizeof word - 1), digits) < sizeof word - 1)
+            return true;
+        const unsigned long bits = strtoul(word, NULL, 16);
+        const float color[4] = {(float)(bits >> 16 & 255), (float)(bits >> 8 & 255),
+                                (float)(bits & 255), 1};
+        if (!chunk_push(out, STREAM_POLYPAINT, color))
+            return false;
+    }
+}
+
 static bool read_statement(obj_cursor *cursor)
 {
     const char *keyword = cursor->at;
+    if ((unsigned char)*keyword > 127) {
+        keyword = cursor->at = text_skip_blanks(text_skip_mark(keyword));
+        if (text_ends_line(*keyword))
+            return true;
+    }
     if (*keyword == '#')
-        return true;
+        return read_polypaint(keyword, cursor->out);
     cursor->at = text_word_end(keyword);
     if (text_is_word(keyword, "v"))
         return read_vertex(cursor);

@@ -22,6 +22,7 @@ typedef struct mtl_library {
     arena memory;
     ARRAY(mtl_definition) definitions;
     name_table names;       /* Of definitions; CHIRAL_NONE for one that was missed. */
+    name_table loose_names; /* The same in lower case and without quotes. */
     name_table paths;       /* Of files, or the reasons why they were not found. */
     name_table normal_maps; /* For each bump map, by its id's bytes. */
     bool has_file, misses_file, tried_namesake, reported_bad_value;

@@ -1,22 +1,43 @@
 /* Finding an OBJ file's libraries, and the definitions in them. */
+#include "formats/foreign.h"
 #include "formats/format.h"
 #include "formats/obj/mtl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+/* `room` may hold the result. A very long name stays as it is. */
+static text_span loosen(text_span name, char room[NAME_MAX])
+{
+    if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
+        name = (text_span){name.start + 1, name.length - 2};
+    if (name.length > NAME_MAX)
+        return name;
+    for (size_t i = 0; i < name.length; i++)
+        room[i] = text_lower(name.start[i]);
+    return (text_span){room, name.length};
+}
+
+/* The first definition of a name is the one that counts. */
+static bool name_once(name_table *table, text_span name, chiral_id index)
+{
+    return name_table_find(table, name.start, name.length, &(chiral_id){0}) ||
+           name_table_set(table, name.start, name.length, index);
+}
+
 static bool list_definitions(mtl_library *library, const mtl_file *file)
 {
     for (const char *at = text_skip_space(text_start(&file->source.file)); *at;
          at = text_skip_space(text_line_end(at))) {
+        at = text_skip_mark(at);
         if (!text_is_word(at, "newmtl"))
             continue;
-        /* The first definition of a name is the one that counts. */
         const text_span name = text_rest_of_line(text_word_end(at));
-        chiral_id index = (chiral_id)library->definitions.count;
-        if (!name_table_find(&library->names, name.start, name.length, &index) &&
-            !(ARRAY_PUSH(library->definitions, (mtl_definition){file, at, CHIRAL_NONE}) &&
-              name_table_set(&library->names, name.start, name.length, index)))
+        const chiral_id index = (chiral_id)library->definitions.count;
+        char room[NAME_MAX];
+        if (!ARRAY_PUSH(library->definitions, (mtl_definition){file, at, CHIRAL_NONE}) ||
+            !name_once(&library->names, name, index) ||
+            !name_once(&library->loose_names, loosen(name, room), index))
             return false;
     }
     return true;
@@ -50,10 +71,13 @@ static bool add_file(mtl_library *library, text_span name, chiral_error *why)
     file->source = side_file_reader(library->source, &file->place);
     if (!side_file_read(library->source, &place, &file->source.file, why))
         return false;
-    library->has_file = true;
-    return (arena_adopt(&library->memory, file->source.file.bytes) &&
-            list_definitions(library, file)) ||
-           fail_memory(why);
+    const size_t known = library->definitions.count;
+    if (!arena_adopt(&library->memory, file->source.file.bytes) || !list_definitions(library, file))
+        return fail_memory(why);
+    const char *foreign =
+        library->definitions.count == known ? foreign_by_contents(&file->source) : NULL;
+    library->has_file |= !foreign;
+    return !foreign || fail(why, CHIRAL_ERROR_INPUT, "%.300s is %s", reference, foreign);
 }
 
 static bool go_without_file(mtl_library *library, chiral_error *why)
@@ -130,7 +154,11 @@ bool mtl_find_material(mtl_library *library, text_span name, chiral_id *material
     if (name.length > 0 && !library->has_file && !library->tried_namesake && !try_namesake(library))
         return false;
     chiral_id index = CHIRAL_NONE;
-    if (!name_table_find(&library->names, name.start, name.length, &index) && name.length > 0)
+    char room[NAME_MAX];
+    const text_span loose = loosen(name, room);
+    if (!name_table_find(&library->names, name.start, name.length, &index) &&
+        !name_table_find(&library->loose_names, loose.start, loose.length, &index) &&
+        name.length > 0)
         return go_without_material(library, name);
     if (index == CHIRAL_NONE)
         return true;
@@ -146,6 +174,7 @@ void mtl_release(mtl_library *library)
     arena_release(&library->memory);
     free(library->definitions.items);
     name_table_release(&library->names);
+    name_table_release(&library->loose_names);
     name_table_release(&library->paths);
     name_table_release(&library->normal_maps);
 }

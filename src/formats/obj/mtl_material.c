@@ -72,7 +72,8 @@ static const char *const spellings[KEY_COUNT] = {
 typedef struct mtl_statements {
     mtl_library *library;
     const reader *source;
-    bool is_from_blender;        /* Which stores its physical values in the old keys. */
+    bool is_from_blender;        /* 2.80 or later, which stores physical values in the old keys. */
+    double smoothest_exponent;   /* Blender's Ns for a roughness of 0. */
     const char *text[KEY_COUNT]; /* What follows each key, or NULL. */
     chiral_color values[KEY_FIRST_MAP];
     chiral_material material;
@@ -118,7 +119,8 @@ static bool read_value(mtl_statements *mtl, mtl_key key)
 
 static bool read_statements(mtl_statements *mtl, const char *at)
 {
-    while (*(at = text_skip_space(text_line_end(at))) && !text_is_word(at, "newmtl"))
+    while (*(at = text_skip_space(text_line_end(at))) &&
+           !text_is_word(text_skip_mark(at), "newmtl"))
         for (mtl_key key = 0; key < KEY_COUNT; key++)
             if (text_is_one_of(at, spellings[key]))
                 mtl->text[key] = text_skip_blanks(text_word_end(at));
@@ -160,6 +162,23 @@ static const char *read_map_options(const char *at, map_options *options)
     }
 }
 
+/* Options belong before the name, but some writers put them after it. */
+static text_span read_map_name(const char *text, map_options *options)
+{
+    const text_span rest = text_rest_of_line(read_map_options(text, options));
+    const char *end = rest.start + rest.length;
+    for (const char *at = text_word_end(rest.start); at < end;) {
+        map_options later = *options;
+        const char *after = read_map_options(text_skip_blanks(at), &later);
+        if (after >= end) {
+            *options = later;
+            return (text_span){rest.start, (size_t)(at - rest.start)};
+        }
+        at = text_word_end(after + 1);
+    }
+    return rest;
+}
+
 /* Names are relative to the library, but some writers make them relative to the OBJ file. */
 static bool add_image(const mtl_statements *mtl, text_span name, chiral_id *image)
 {
@@ -184,7 +203,7 @@ static bool read_map(mtl_statements *mtl, mtl_key key, chiral_map_kind kind)
     if (!mtl->text[key] || has_map(mtl, kind))
         return true;
     map_options options = {.scale = {1, 1, 1}, .bump = {1}};
-    const text_span name = text_rest_of_line(read_map_options(mtl->text[key], &options));
+    const text_span name = read_map_name(mtl->text[key], &options);
     chiral_material *material = &mtl->material;
     chiral_map *map = &material->maps[kind];
     if (name.length > 0 && !add_image(mtl, name, &map->image))
@@ -274,20 +293,25 @@ static void set_colors(mtl_statements *mtl)
     const chiral_color white = {1, 1, 1}, diffuse = reflectance(mtl->values[KEY_DIFFUSE]);
     const chiral_color glow = mtl->values[KEY_EMISSIVE];
     chiral_material *material = &mtl->material;
-    /* Beside a texture, a grey or black Kd is what the program showed before it had one. */
+    /* Beside a texture, a grey or black Kd is what the program showed before it had one. In
+     * Blender a texture replaces any value. */
     const bool is_grey = diffuse.r == diffuse.g && diffuse.g == diffuse.b;
     if (has_map(mtl, CHIRAL_MAP_COLOR))
-        material->color = is_grey ? white : diffuse;
+        material->color = is_grey || mtl->is_from_blender ? white : diffuse;
     else if (mtl->text[KEY_DIFFUSE] && !(mtl->text[KEY_DIFFUSE_MAP] && brightest(diffuse) == 0))
         material->color = diffuse;
     else
         material->color = (chiral_color){0.8F, 0.8F, 0.8F};
 
-    if (brightest(glow) > 0)
+    if (mtl->is_from_blender && has_map(mtl, CHIRAL_MAP_EMISSIVE)) {
+        const float strength = (float)math_max(brightest(glow), 1);
+        material->emissive = (chiral_color){strength, strength, strength};
+    } else if (brightest(glow) > 0) {
         material->emissive = (chiral_color){(float)math_max(glow.r, 0), (float)math_max(glow.g, 0),
                                             (float)math_max(glow.b, 0)};
-    else if (has_map(mtl, CHIRAL_MAP_EMISSIVE))
+    } else if (has_map(mtl, CHIRAL_MAP_EMISSIVE)) {
         material->emissive = white;
+    }
     material->sheen_color =
         has_map(mtl, CHIRAL_MAP_SHEEN_COLOR) ? white : reflectance(mtl->values[KEY_SHEEN]);
     material->sheen_roughness = 0.5F;
@@ -297,7 +321,8 @@ static float roughness_from_exponent(const mtl_statements *mtl)
 {
     const double exponent = math_clamp(mtl->values[KEY_EXPONENT].r, 0, 1000);
     /* Otherwise α² = 2 / (exponent + 2) (Walter et al., 2007), and α is roughness squared. */
-    return unit(mtl->is_from_blender ? 1 - sqrt(exponent / 1000) : sqrt(sqrt(2 / (exponent + 2))));
+    return unit(mtl->is_from_blender ? 1 - sqrt(exponent / mtl->smoothest_exponent)
+                                     : sqrt(sqrt(2 / (exponent + 2))));
 }
 
 static void set_finish(mtl_statements *mtl)
@@ -308,10 +333,13 @@ static void set_finish(mtl_statements *mtl)
     if (mtl->text[KEY_EXPONENT])
         material->roughness = roughness_from_exponent(mtl);
     /* Ks 0.5 is the usual default, and stands for ordinary plastic. */
-    if (!is_physical && !has_map(mtl, CHIRAL_MAP_SPECULAR_COLOR))
+    if ((!is_physical || mtl->is_from_blender) && !has_map(mtl, CHIRAL_MAP_SPECULAR_COLOR))
         material->specular = model < 2 ? 0 : unit(2 * fraction_or(mtl, KEY_SPECULAR, 0.5F));
 
-    if (mtl->is_from_blender && (model == 3 || model == 6) && !is_physical) {
+    /* Blender's Ka is 1 for no metal. It says illum 1 for no highlight, whatever the metal. */
+    const bool is_metal =
+        model == 3 || model == 6 || (model == 1 && mtl->values[KEY_AMBIENT].r < 1);
+    if (mtl->is_from_blender && is_metal && !is_physical) {
         material->metallic = fraction_or(mtl, KEY_AMBIENT, 0);
     } else if (!is_physical && model >= 3 && brightest(material->color) < 0.02F &&
                brightest(mtl->values[KEY_SPECULAR]) > 0.5F) {
@@ -344,7 +372,7 @@ static bool set_alpha(mtl_statements *mtl)
     /* Some take Tr to mean the same as d, so Tr 1 is opaque: nobody exports the invisible. */
     const float transparency = fraction_or(mtl, KEY_TRANSPARENCY, 0);
     material->alpha = fraction_or(mtl, KEY_DISSOLVE, transparency < 1 ? 1 - transparency : 1);
-    if (material->alpha == 0 && has_map(mtl, CHIRAL_MAP_ALPHA))
+    if ((material->alpha == 0 || mtl->is_from_blender) && has_map(mtl, CHIRAL_MAP_ALPHA))
         material->alpha = 1;
     if (material->alpha < 1 || has_map(mtl, CHIRAL_MAP_ALPHA))
         material->alpha_mode = CHIRAL_ALPHA_BLEND;
@@ -352,13 +380,31 @@ static bool set_alpha(mtl_statements *mtl)
            reader_warn(mtl->source, "material \"%s\" has d 0, so it is invisible", material->name);
 }
 
+/* Such as 293, or 0 for another program. Older libraries leave the version to the OBJ file. */
+static int64_t blender_version(const reader *library, const reader *model)
+{
+    static const char label[] = "# Blender v";
+    enum { RECENT = 400 };
+    if (!format_starts_with(library, "# Blender"))
+        return 0;
+    const char *at = text_start(&model->file);
+    int64_t major, minor;
+    return strncmp(at, label, strlen(label)) == 0 &&
+                   (at = text_read_integer(at + strlen(label), &major)) && *at == '.' &&
+                   text_read_integer(at + 1, &minor) && major > 0 && major < 100
+               ? 100 * major + minor
+               : RECENT;
+}
+
 bool mtl_read_material(mtl_library *library, mtl_definition *definition)
 {
     const reader *source = &definition->file->source;
     const text_span name = text_rest_of_line(text_word_end(definition->at));
+    const int64_t blender = blender_version(source, library->source);
     mtl_statements mtl = {.library = library,
                           .source = source,
-                          .is_from_blender = format_starts_with(source, "# Blender"),
+                          .is_from_blender = blender >= 280,
+                          .smoothest_exponent = blender < 301 ? 900 : 1000,
                           .material = chiral_material_default()};
     mtl.material.double_sided = true;
     mtl.material.name = arena_copy_text(&library->memory, name.start, name.length);

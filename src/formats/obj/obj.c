@@ -5,11 +5,8 @@
 
 bool obj_recognise(const reader *source)
 {
-    const char *at = text_skip_space(text_start(&source->file));
-    /* Radiance pictures and other formats have comments too. */
-    while (*at == '#' && at[1] != '?')
-        at = text_skip_space(text_line_end(at));
-    return text_is_one_of(at, "v vn vt o g s mtllib usemtl ") && *text_word_end(at) != '\0';
+    const char *at = text_first_statement(&source->file);
+    return text_is_one_of(at, "v vn vt f o g s mtllib usemtl ") && *text_word_end(at) != '\0';
 }
 
 static bool attach_indexed(const chunk_set *set, raw_mesh *mesh, vertex_attribute attribute,
@@ -30,10 +27,17 @@ static bool attach_indexed(const chunk_set *set, raw_mesh *mesh, vertex_attribut
 static bool add_attributes(const chunk_set *set, raw_mesh *mesh)
 {
     void *colors, *normals;
-    if (!chunks_join(set, STREAM_COLORS, STREAM_POSITIONS, &colors))
+    const size_t painted = set->totals[STREAM_POLYPAINT];
+    const bool is_painted = painted == mesh->vertices.count && set->totals[STREAM_COLORS] == 0;
+    if (painted > 0 && painted != mesh->vertices.count &&
+        !reader_warn(set->source, "#MRGB lines give %zu colours for %u vertices, and are ignored",
+                     painted, mesh->vertices.count))
+        return false;
+    if (!(is_painted ? chunks_join(set, STREAM_POLYPAINT, STREAM_POLYPAINT, &colors)
+                     : chunks_join(set, STREAM_COLORS, STREAM_POSITIONS, &colors)))
         return false;
     mesh->vertices.values[VERTEX_COLOR] = colors;
-    raw_mesh_decode_colors(set->source, colors, mesh->vertices.count, 0);
+    raw_mesh_decode_colors(set->source, colors, mesh->vertices.count, is_painted ? 255 : 0);
 
     /* Point clouds list a normal for each vertex, with nothing to tie them but their order. */
     if (mesh->counts.of[CHIRAL_TRIANGLES] == 0 &&

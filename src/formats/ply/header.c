@@ -25,9 +25,10 @@ static const char *const role_names[PLY_ROLE_COUNT] = {
     [PLY_NZ] = "nz normal_z ",
     [PLY_U] = "u s texture_u texture_s ",
     [PLY_V] = "v t texture_v texture_t ",
-    [PLY_RED] = "red r diffuse_red ",
-    [PLY_GREEN] = "green g diffuse_green ",
-    [PLY_BLUE] = "blue b diffuse_blue ",
+    [PLY_RED] = "red r diffuse_red scalar_red ",
+    [PLY_GREEN] = "green g diffuse_green scalar_green ",
+    [PLY_BLUE] = "blue b diffuse_blue scalar_blue ",
+    [PLY_PACKED_COLOR] = "rgb rgba ",
     [PLY_EDGE_START] = "vertex1 ",
     [PLY_EDGE_END] = "vertex2 ",
     [PLY_TEXTURE] = "texnumber ",
@@ -113,6 +114,10 @@ static bool read_property(const reader *source, const char *at, ply_header *head
         property.role = role;
     if (property.role == PLY_RED)
         element->color_type = property.type;
+    /* Such a float's bits do not survive being printed. */
+    if (property.role == PLY_PACKED_COLOR && property.type != PLY_UINT32 &&
+        property.type != PLY_INT32)
+        property.role = PLY_UNUSED;
     header->has_splats |= text_is_word(at, "f_dc_0");
     element->roles |= 1U << property.role;
     element->property_count++;

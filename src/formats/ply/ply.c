@@ -3,15 +3,27 @@
 
 #include <stdlib.h>
 
-/* The value of a full channel in the colours of one kind of element; 0 where the values tell. */
-static float white_of(const ply_header *header, ply_kind kind)
+/* Laser scanners' programs put bytes in 16-bit channels as often as not. */
+static bool has_only_bytes(const float *colors, size_t count)
 {
-    for (size_t i = 0; i < header->elements.count; i++) {
+    for (size_t i = 0; colors && i < 4 * count; i++)
+        if (colors[i] > UINT8_MAX)
+            return false;
+    return true;
+}
+
+/* The colours are those of one kind of element. */
+static void decode_colors(const ply_body *body, ply_kind kind, float *colors, size_t count)
+{
+    const ply_header *header = body->header;
+    float white = 0; /* The values tell. */
+    for (size_t i = 0; i < header->elements.count && white == 0; i++) {
         const ply_element *element = &header->elements.items[i];
         if (element->kind == kind && element->color_type < PLY_FLOAT32)
-            return element->color_type == PLY_UINT16 ? UINT16_MAX : UINT8_MAX;
+            white = element->color_type == PLY_UINT16 && !has_only_bytes(colors, count) ? UINT16_MAX
+                                                                                        : UINT8_MAX;
     }
-    return 0;
+    raw_mesh_decode_colors(body->set.source, colors, count, white);
 }
 
 static bool join_vertex_attributes(const ply_body *body, vertex_arrays *vertices)
@@ -24,8 +36,7 @@ static bool join_vertex_attributes(const ply_body *body, vertex_arrays *vertices
             return false;
         vertices->values[kind] = values;
     }
-    raw_mesh_decode_colors(body->set.source, vertices->values[VERTEX_COLOR], vertices->count,
-                           white_of(body->header, PLY_VERTICES));
+    decode_colors(body, PLY_VERTICES, vertices->values[VERTEX_COLOR], vertices->count);
     return true;
 }
 
@@ -38,8 +49,7 @@ static bool attach(const ply_body *body, raw_mesh *mesh, mesh_stream stream)
     if (!chunks_join(set, stream, leader, &values))
         return false;
     if (is_color)
-        raw_mesh_decode_colors(set->source, values, set->totals[leader],
-                               white_of(body->header, is_line ? PLY_EDGES : PLY_FACES));
+        decode_colors(body, is_line ? PLY_EDGES : PLY_FACES, values, set->totals[leader]);
     const bool done =
         !values || raw_mesh_attach(set->source, mesh, is_line ? CHIRAL_LINES : CHIRAL_TRIANGLES,
                                    is_color ? VERTEX_COLOR : VERTEX_UV, values, NULL);

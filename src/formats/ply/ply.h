@@ -33,6 +33,7 @@ typedef enum ply_role {
     PLY_RED,
     PLY_GREEN,
     PLY_BLUE,
+    PLY_PACKED_COLOR, /* 0xrrggbb, as the Point Cloud Library has it. */
     PLY_EDGE_START,
     PLY_EDGE_END,
     PLY_TEXTURE,

@@ -144,8 +144,19 @@ static inline bool read_list(ply_cursor *cursor, const ply_property *property)
 /* Pushes the record's colour until the chunk has `count`. */
 static bool push_color(const ply_cursor *cursor, mesh_stream stream, size_t count)
 {
-    const double *rgb = &cursor->values[PLY_RED];
-    const float color[4] = {(float)rgb[0], (float)rgb[1], (float)rgb[2], 1};
+    const ply_element *element = cursor->element;
+    const double *values = cursor->values;
+    float color[4] = {[3] = 1};
+    for (int i = 0; i < 3; i++) {
+        double channel = values[PLY_RED + i];
+        if (!ply_has(element, PLY_RED, PLY_BLUE))
+            channel = fabs(values[PLY_PACKED_COLOR]) <= UINT32_MAX
+                          ? (uint8_t)((uint32_t)(int64_t)values[PLY_PACKED_COLOR] >> (16 - 8 * i))
+                          : NAN;
+        else if (element->color_type == PLY_INT8 && channel < 0) /* A byte, declared wrongly. */
+            channel += 256;
+        color[i] = (float)channel;
+    }
     while (chunk_count(cursor->out, stream) < count)
         if (!chunk_push(cursor->out, stream, color))
             return false;
@@ -154,7 +165,8 @@ static bool push_color(const ply_cursor *cursor, mesh_stream stream, size_t coun
 
 static inline bool has_color(const ply_cursor *cursor)
 {
-    return ply_has(cursor->element, PLY_RED, PLY_BLUE);
+    return ply_has(cursor->element, PLY_RED, PLY_BLUE) ||
+           ply_has(cursor->element, PLY_PACKED_COLOR, PLY_PACKED_COLOR);
 }
 
 static inline bool end_vertex(const ply_cursor *cursor)

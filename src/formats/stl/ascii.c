@@ -53,9 +53,9 @@ static bool read_facet(stl_cursor *cursor)
 {
     const char *start = cursor->at;
     if (accept(cursor, "normal"))
-        for (int i = 0; i < 3 && !text_is_word(cursor->at, "outer"); i++)
+        for (int i = 0; i < 3 && !text_same_letters(cursor->at, "outer", strlen("outer")); i++)
             cursor->at = text_skip_space(text_word_end(cursor->at));
-    if (!accept(cursor, "outer") || !accept(cursor, "loop"))
+    if (!(accept(cursor, "outer") && accept(cursor, "loop")) && !accept(cursor, "outerloop"))
         return fail_expecting(cursor, "\"outer loop\"");
     size_t corners = 0;
     while (accept(cursor, "vertex"))
@@ -73,10 +73,11 @@ static bool starts_facet(const char *at)
     return text_is_word(at, "facet") && text_is_word(text_skip_space(text_word_end(at)), "normal");
 }
 
-/* A solid's name runs to the end of the line, unless the whole file is on one. */
-static const char *skip_name(const char *at)
+/* A solid's name runs to the end of the line, unless the whole file is on one. Some programs pad it
+ * with zeros. */
+static const char *skip_name(const char *at, const char *end)
 {
-    while (!text_ends_line(*at) && !starts_facet(at))
+    while (at < end && *at != '\n' && *at != '\r' && !starts_facet(at))
         at = text_skip_blanks(text_word_end(at + 1));
     return text_skip_space(at);
 }
@@ -84,6 +85,7 @@ static const char *skip_name(const char *at)
 /* Lines that hold no geometry. */
 static bool starts_aside(const char *at)
 {
+    at = text_skip_mark(at);
     return text_same_letters(at, "solid", strlen("solid")) ||
            text_same_letters(at, "endsolid", strlen("endsolid")) ||
            text_is_one_of(at, "end color ");
@@ -95,8 +97,10 @@ static void parse_text(void *context, const file_chunk *chunk, chunk_writer *out
     for (bool going = true; going && cursor.at < chunk->end;) {
         if (accept(&cursor, "facet"))
             going = read_facet(&cursor);
+        else if (*cursor.at == '#')
+            cursor.at = text_skip_space(text_line_end(cursor.at));
         else if (starts_aside(cursor.at))
-            cursor.at = skip_name(cursor.at);
+            cursor.at = skip_name(cursor.at, cursor.file_end);
         else if (is_last_word(&cursor) &&
                  text_same_letters(cursor.at, "endsolid", (size_t)text_quoted_length(cursor.at)))
             return;

@@ -52,22 +52,34 @@ static bool has_binary_size(const reader *source)
     return size <= file->size && is_padding(file->bytes + size, file->size - size);
 }
 
+static bool starts_as_text(const reader *source)
+{
+    const char *first = text_first_statement(&source->file);
+    return text_same_letters(first, "solid", strlen("solid")) || text_is_word(first, "facet");
+}
+
 /* A binary header may start with "solid" too, but the numbers after it are never all text. */
 static bool is_ascii(const reader *source)
 {
     const blob *file = &source->file;
-    if (has_binary_size(source) ||
-        !(format_starts_with(source, "solid") || format_starts_with(source, "facet")))
+    if (has_binary_size(source) || !starts_as_text(source))
         return false;
     const size_t examined = file->size < BYTES_EXAMINED ? file->size : BYTES_EXAMINED;
     const size_t length = strnlen((const char *)file->bytes, examined);
     return length == examined || memmem(file->bytes, length, "endsolid", strlen("endsolid")) ||
-           memmem(file->bytes, length, "vertex", strlen("vertex"));
+           memmem(file->bytes, length, "vertex", strlen("vertex")) ||
+           memmem(file->bytes, examined, "endloop", strlen("endloop"));
+}
+
+bool stl_may_be_uncounted(const blob *file)
+{
+    return file->size > HEADER_BYTES && declared_count(file) == 0 &&
+           (file->size - HEADER_BYTES) % FACET_BYTES == 0;
 }
 
 bool stl_recognise(const reader *source)
 {
-    return has_binary_size(source) || format_starts_with(source, "solid");
+    return has_binary_size(source) || starts_as_text(source);
 }
 
 /* One thread's room for a chunk, which stays in its cache. */
@@ -161,6 +173,9 @@ static bool count_facets(const reader *source, size_t *count)
     *count = declared_count(file);
     if (stl_has_exact_size(source))
         return true;
+    if (*count > room && __builtin_bswap32((uint32_t)*count) == room && body % FACET_BYTES == 0)
+        return reader_fail(source, "the numbers are big-endian, which STL's never are; export the "
+                                   "model again, or as ASCII STL");
     if (*count > room)
         return reader_fail(source,
                            "the file ends inside the triangles: the count of %zu exceeds the "

@@ -6,6 +6,10 @@
 
 bool stl_recognise(const reader *source);
 
+/* Weaker evidence: what a program writes to a pipe, where it cannot go back to fill in the count.
+ */
+bool stl_may_be_uncounted(const blob *file);
+
 /* Whether the file is binary, with nothing missing or added. It need not then be read whole. */
 bool stl_has_exact_size(const reader *source);
 
