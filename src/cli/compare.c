@@ -21,8 +21,9 @@ static bool check_request(const request *asked, report *out)
 static bool write_diff(const chiral_image pair[2], const request *asked, report *out)
 {
     chiral_image diff;
-    const bool ok = chiral_image_diff(&pair[0], &pair[1], &asked->tolerance, &diff, &out->error) &&
-                    chiral_image_save_png(&diff, asked->given[OPTION_DIFF], &out->error);
+    const bool ok =
+        chiral_image_diff(&pair[0], &pair[1], &asked->tolerance, &diff, &out->error) &&
+        chiral_image_save_png_on(&diff, asked->threads, asked->given[OPTION_DIFF], &out->error);
     chiral_image_free(&diff);
     return ok;
 }

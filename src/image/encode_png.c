@@ -123,7 +123,7 @@ static void encode_band(void *context, size_t index, uint32_t thread)
 
     const uint8_t *pixels = job->image->pixels + (job->is_grey16 ? 2 : 4) * first * width;
     if (band->channels == 3) {
-        if (!job->rgb[thread] && !(job->rgb[thread] = malloc(3 * width * (job->band_rows + 1) + 1)))
+        if (!job->rgb[thread] && !(job->rgb[thread] = calloc(width * (job->band_rows + 1) + 1, 3)))
             return;
         pixels = drop_alpha(pixels, width * rows, job->rgb[thread]);
     }

@@ -42,25 +42,24 @@ LANE_INLINE void prefetch_strip_row(const texture *image, uint32_t level, int32_
 }
 
 /* Here and below, copies tell the compiler that storing a texel changes nothing else. */
-void pack_rows(const texture *target, const texture_source *given, uint32_t first, uint32_t end)
+void pack_rows(const texture *image, const texture_source *source, uint32_t first, uint32_t end)
 {
-    const texture layout = *target, *image = &layout;
-    const texture_source rows = *given, *source = &rows;
-    for (int32_t x = 0; x < (int32_t)image->width[0]; x += LANES) {
+    const texture layout = *image;
+    const texture_source rows = *source;
+    for (int32_t x = 0; x < (int32_t)layout.width[0]; x += LANES) {
         for (int32_t y = (int32_t)first; y < (int32_t)end; y++) {
-            const vint pixels =
-                int_load(source->pixels + (y - first) * source->row_size + 4 * (size_t)x);
+            const vint pixels = int_load(rows.pixels + (y - first) * rows.row_size + 4 * (size_t)x);
             vint color = int_splat(0), channels = int_splat(0);
-            prefetch_strip_row(image, 0, x + STRIP_WIDTH, y);
-            if (source->keeps_rest)
-                load_pairs(texture_at(image, 0, x, y), &color, &channels);
-            if (source->gives_color)
-                color = pack_color(pixels, source->roots);
+            prefetch_strip_row(&layout, 0, x + STRIP_WIDTH, y);
+            if (rows.keeps_rest)
+                load_pairs(texture_at(&layout, 0, x, y), &color, &channels);
+            if (rows.gives_color)
+                color = pack_color(pixels, rows.roots);
 #pragma GCC unroll 4
             for (int i = 0; i < TEXEL_CHANNELS; i++)
-                if (source->from[i] != SOURCE_NONE)
-                    channels = replace_channel(channels, i, source_byte(pixels, source->from[i]));
-            store_texels(image, 0, x, y, color, channels);
+                if (rows.from[i] != SOURCE_NONE)
+                    channels = replace_channel(channels, i, source_byte(pixels, rows.from[i]));
+            store_texels(&layout, 0, x, y, color, channels);
         }
     }
 }
@@ -75,23 +74,23 @@ void pack_grey_row(const texture *image, const float *values, uint32_t row)
 
 /* A bilinear fetch at each texel's centre averages four texels above, and keeps a level of odd size
  * from shifting. */
-void reduce_rows(const texture *target, uint32_t level, uint32_t first, uint32_t end)
+void reduce_rows(const texture *image, uint32_t level, uint32_t first, uint32_t end)
 {
-    const texture layout = *target, *image = &layout;
-    for (int32_t x = 0; x < (int32_t)image->width[level]; x += LANES) {
-        const vfloat u = at_most((to_float(lane_numbers() + x) + 0.5F) / image->width[level], 1);
+    const texture layout = *image;
+    for (int32_t x = 0; x < (int32_t)layout.width[level]; x += LANES) {
+        const vfloat u = at_most((to_float(lane_numbers() + x) + 0.5F) / layout.width[level], 1);
         for (int32_t y = (int32_t)first; y < (int32_t)end; y++) {
-            const vfloat v = splat(((float)y + 0.5F) / image->height[level]);
+            const vfloat v = splat(((float)y + 0.5F) / layout.height[level]);
             for (int i = 0; i < 4; i++)
-                prefetch_strip_row(image, level - 1, 2 * x + (2 + i / 2) * STRIP_WIDTH,
+                prefetch_strip_row(&layout, level - 1, 2 * x + (2 + i / 2) * STRIP_WIDTH,
                                    2 * y + i % 2);
-            prefetch_strip_row(image, level, x + STRIP_WIDTH, y);
-            const texel_sum sum = fetch_bilinear(image, level - 1, u, v, TEXEL_BOTH);
+            prefetch_strip_row(&layout, level, x + STRIP_WIDTH, y);
+            const texel_sum sum = fetch_bilinear(&layout, level - 1, u, v, TEXEL_BOTH);
             vint channels = int_splat(0);
 #pragma GCC unroll 4
             for (int i = 0; i < TEXEL_CHANNELS; i++)
                 channels |= encode_channel(round_to_int(decode_channel(&sum, i) * 255), i);
-            store_texels(image, level, x, y, encode_linear_color(decode_color(&sum)), channels);
+            store_texels(&layout, level, x, y, encode_linear_color(decode_color(&sum)), channels);
         }
     }
 }

@@ -88,22 +88,24 @@ static void fill_channel(const chiral_image *picture, size_t channel, const chan
 }
 
 /* Fills the channels that come from one image. */
-static bool take_image(const chiral_scene *scene, const picture_recipe *recipe, chiral_id id,
+static bool take_image(writer *out, const picture_recipe *recipe, chiral_id id,
                        const chiral_image *picture, chiral_error *why)
 {
-    const scene_image *image = &scene->images.items[id];
-    chiral_image decoded = {0};
-    if (!image->pixels && !image_decode(image->file, &image->header, &decoded, why))
-        return fail(why, why->status, "%s %s", image->name, why->message);
+    const scene_image *image = &out->scene->images.items[id];
+    if (!image->pixels && (!out->decoded.pixels || out->decoded_id != id)) {
+        chiral_image_free(&out->decoded);
+        out->decoded_id = id;
+        if (!image_decode(image->file, &image->header, &out->decoded, why))
+            return fail(why, why->status, "%s %s", image->name, why->message);
+    }
     for (size_t i = 0; i < 4; i++)
         if (recipe->channels[i].image == id)
             fill_channel(picture, i, &recipe->channels[i],
-                         image->pixels ? image->pixels : decoded.pixels, &image->header);
-    chiral_image_free(&decoded);
+                         image->pixels ? image->pixels : out->decoded.pixels, &image->header);
     return true;
 }
 
-static bool compose(const chiral_scene *scene, const picture_recipe *recipe, chiral_image *picture,
+static bool compose(writer *out, const picture_recipe *recipe, chiral_image *picture,
                     chiral_error *why)
 {
     const channel_recipe *from = recipe->channels;
@@ -111,7 +113,7 @@ static bool compose(const chiral_scene *scene, const picture_recipe *recipe, chi
     for (size_t i = 0; i < 4; i++) {
         if (from[i].image == CHIRAL_NONE)
             continue;
-        const image_header *size = &scene->images.items[from[i].image].header;
+        const image_header *size = &out->scene->images.items[from[i].image].header;
         picture->width = size->width > picture->width ? size->width : picture->width;
         picture->height = size->height > picture->height ? size->height : picture->height;
     }
@@ -123,7 +125,7 @@ static bool compose(const chiral_scene *scene, const picture_recipe *recipe, chi
         bool is_new = from[i].image != CHIRAL_NONE;
         for (size_t k = 0; k < i; k++)
             is_new = is_new && from[k].image != from[i].image;
-        if (is_new && !take_image(scene, recipe, from[i].image, picture, why))
+        if (is_new && !take_image(out, recipe, from[i].image, picture, why))
             return false;
     }
     return true;
@@ -135,7 +137,7 @@ static bool encode(writer *out, const picture_recipe *recipe, byte_span *file)
     chiral_image picture;
     chiral_error why;
     uint8_t *png =
-        compose(out->scene, recipe, &picture, &why)
+        compose(out, recipe, &picture, &why)
             ? chiral_image_encode_png_on(&picture, out->options->threads, &file->size, &why)
             : NULL;
     free(picture.pixels);

@@ -251,6 +251,7 @@ bool writer_survey(writer *out)
 
 void writer_release(writer *out)
 {
+    chiral_image_free(&out->decoded);
     for (size_t i = 0; i < WRITER_SECTIONS; i++)
         free(out->sections[i].bytes.items);
     free(out->sides.items);

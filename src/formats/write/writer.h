@@ -77,6 +77,8 @@ typedef struct writer {
     name_table side_names;
     ARRAY(written_picture) pictures;
     name_table recipes;
+    chiral_image decoded; /* The latest image, whose channels may go to several pictures. */
+    chiral_id decoded_id;
     const char *losses[MOST_LOSSES];
     size_t loss_count;
 } writer;
