@@ -16,8 +16,9 @@ const option options[OPTION_COUNT] = {
                 "frame. A name takes {name}, {view} and {frame}, or padded ones such as {view:03}.",
         FIELD(as_text, pass_paths[PASS_COLOR])},
     [OPTION_PASS] = {GROUP_OUTPUT, "--pass", .value = "NAME=FILE",
-        .help = "An extra output, repeatable: " PASS_NAMES ". FILE.npy holds exact values, and "
-                "FILE.png is to look at.",
+        .help = "An extra output, repeatable: depth, normal, barycentric, triangle, instance, "
+                "facing, camera-normal, position, albedo, uv or material. FILE.npy holds exact "
+                "values, and FILE.png is to look at. depth16=FILE.png is 16-bit depth.",
         FIELD(as_pass, pass_paths)},
     [OPTION_FRAMES] = {GROUP_OUTPUT, "--frames", .value = "N",
         .help = "A sequence of N frames from the animation's start to its end. Each output's "

@@ -148,17 +148,15 @@ typedef struct request {
     size_t input_count;
 
     const char *pass_paths[PASS_COUNT];
-    uint32_t frames, measured_frames, list;
+    uint32_t frames, measured_frames, list, columns;
     double fps;
 
     view_choice views;
     uint64_t seed;
     double radius, duration;
-    uint32_t columns;
 
     shard_choice shard;
     double time_limit;
-    bool resume;
 
     chiral_settings settings; /* From the defaults: see request_settings. */
 
@@ -183,7 +181,7 @@ typedef struct request {
     chiral_limits limits;
     uint32_t threads;
     chiral_isa isa;
-    bool strict, json, help;
+    bool resume, strict, json, help;
 } request;
 
 typedef struct option option;

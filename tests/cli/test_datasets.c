@@ -132,12 +132,12 @@ static void check_two_views(const char *options)
     assert_true(shared > 100);
 }
 
-/* The first has its principal point outside the picture. */
-static const char two_cameras[] =
-    "[{\"width\": 64, \"height\": 48, \"K\": [[70, 0, -10], [0, 55, 30], [0, 0, 1]],\n"
-    "  \"world_to_camera\": [[0.8, 0, 0.6, 2.5], [0, -1, 0, -0.5], [0.6, 0, -0.8, 4]]},\n"
-    " {\"width\": 64, \"height\": 48, \"K_parallel\": [[20, 0, 25], [0, 24, 20], [0, 0, 1]],\n"
-    "  \"world_to_camera\": [[1, 0, 0, 0], [0, -0.707, 0.707, 0], [0, -0.707, -0.707, 3]]}]";
+/* The first has its principal point outside the picture. `key` is that of the second's lens. */
+#define TWO_CAMERAS(key)                                                                           \
+    "[{\"width\": 64, \"height\": 48, \"K\": [[70, 0, -10], [0, 55, 30], [0, 0, 1]],\n"            \
+    "  \"world_to_camera\": [[0.8, 0, 0.6, 2.5], [0, -1, 0, -0.5], [0.6, 0, -0.8, 4]]},\n"         \
+    " {\"width\": 64, \"height\": 48, \"" key "\": [[20, 0, 25], [0, 24, 20], [0, 0, 1]],\n"       \
+    "  \"world_to_camera\": [[1, 0, 0, 0], [0, -0.707, 0.707, 0], [0, -0.707, -0.707, 3]]}]"
 
 static void points_from_one_view_land_on_the_surface_in_another(void **state)
 {
@@ -145,7 +145,7 @@ static void points_from_one_view_land_on_the_surface_in_another(void **state)
     check_two_views("--views turntable:9 --orbit 60,-110");
     check_two_views("--views turntable:9 --orbit 60,-110 --ortho");
     check_two_views("--views turntable:9 --orbit 60,-110 --basis unity");
-    write_text("two.json", two_cameras);
+    write_text("two.json", TWO_CAMERAS("K_parallel"));
     check_two_views("--camera-file two.json");
 }
 
@@ -336,10 +336,7 @@ static void transforms_agree_with_the_pictures_in_either_hand(void **state)
     check_rays(file, json_at(file, "frames.0"), &mirror);
     json_decref(file);
 
-    char *pinholes = strdup(two_cameras);
-    memcpy(strstr(pinholes, "\"K_parallel\""), "\"K\"         ", strlen("\"K_parallel\""));
-    write_text("pinholes.json", pinholes);
-    free(pinholes);
+    write_text("pinholes.json", TWO_CAMERAS("K"));
     succeed("render square.json --camera-file pinholes.json -o 'r{view}.png' --transforms "
             "t.json" RAY_FILES);
     file = load_json("t.json");
@@ -389,13 +386,14 @@ static void folders_shards_and_resume_give_the_same_dataset(void **state)
 static void contradictions_are_refused_before_anything_is_drawn(void **state)
 {
     (void)state;
-    write_text("two.json", two_cameras);
+    write_text("two.json", TWO_CAMERAS("K_parallel"));
     static const char *const cases[][2] = {
         {"--camera-file two.json -o no.png", "{view"},
         {"--camera-file two.json -o 'no{view}.png' --size 32x32", "leave out --size"},
         {"--camera-file two.json -o 'no{view}.png' --fov 20", "--fov"},
         {"--camera-file two.json -o 'no{view}.png' --views sides", "--views"},
         {"--camera-file two.json --camera-out two.json", "would overwrite an input"},
+        {"wedge.obj --camera-file - -o no/", "not a pipe"},
         {"-o no.png --ortho --transforms t.json", "parallel"},
         {"--pass depth=no.npy --transforms t.json", "give -o"},
         {"-o no.png --depth-scale 10", "depth16"},

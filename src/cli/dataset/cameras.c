@@ -3,8 +3,32 @@
 #include "../text.h"
 #include "dataset.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool cameras_check_file(const request *asked, bool is_for_many, report *out)
+{
+    const char *path = asked->given[OPTION_CAMERA_FILE];
+    if (!path)
+        return true;
+    const bool is_standard_input = strcmp(path, "-") == 0;
+    struct stat status = {0};
+    if (!is_standard_input && stat(path, &status) != 0) {
+        report_set_error(out, CHIRAL_ERROR_INPUT, "%s: cannot be read: %s", path, strerror(errno));
+        return false;
+    }
+    if (is_for_many)
+        return S_ISREG(status.st_mode) ||
+               fail_usage(
+                   out,
+                   "--camera-file %s: with many inputs it must be a file, not a pipe or a folder",
+                   path);
+    return !is_standard_input || strcmp(asked->input, "-") != 0 ||
+           fail_usage(out, "the input and --camera-file cannot both be standard input");
+}
 
 static bool check_size(const request *asked, const chiral_calibration *camera, report *out)
 {

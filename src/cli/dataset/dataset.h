@@ -6,6 +6,9 @@
 
 #include "../render/job.h"
 
+/* Fails if --camera-file could not be read once for each input. */
+bool cameras_check_file(const request *asked, bool is_for_many, report *out);
+
 /* Sets the job's views and calibrations from --camera-file. */
 bool cameras_read(job *work, report *out);
 

@@ -1,4 +1,5 @@
 /* chiral render: from the request to one job in this process, or to a batch. */
+#include "../dataset/dataset.h"
 #include "../outputs.h"
 #include "../text.h"
 #include "../walk.h"
@@ -56,6 +57,7 @@ static bool run(const request *asked, report *out)
     output_patterns patterns = {0};
     const bool ok =
         patterns_read(&patterns, asked, has_many_inputs(asked), out) &&
+        cameras_check_file(asked, has_many_inputs(asked), out) &&
         (batch_is_needed(asked, &patterns) ? batch_run : render_one)(asked, &patterns, out);
     patterns_release(&patterns);
     return ok;
