@@ -116,3 +116,15 @@ bool outputs_check_files(const char *const *outputs, size_t output_count, const 
     free(uses.items);
     return ok;
 }
+
+bool output_save_json(const json_t *value, size_t flags, const char *path, report *out)
+{
+    char *text = json_dumps(value, flags);
+    if (!text)
+        return fail_memory(out);
+    const size_t length = strlen(text);
+    text[length] = '\n';
+    const bool saved = chiral_file_save(path, text, length + 1, &out->error);
+    free(text);
+    return saved;
+}

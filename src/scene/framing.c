@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "math/basis.h"
 #include "scene/extent.h"
+#include "scene/viewport.h"
 
 #include <chiral/views.h>
 
@@ -193,6 +194,13 @@ static vec3 to_middle(const subject *model, const chiral_lens *lens, double heig
                     vec3_scale(model->axes[1], lens->shift_y * height));
 }
 
+/* The eye that has the origin in the middle of its picture, at a depth of `distance`. */
+static vec3 eye_at(const subject *model, const chiral_lens *lens, double distance)
+{
+    return vec3_sub(vec3_scale(model->axes[2], -distance),
+                    to_middle(model, lens, lens_span(lens, distance)));
+}
+
 /* `lean` is how far the middle line of sight strays for each unit of depth. */
 static side_pair sides_along(const subject *model, int axis, vec3 lean, double slope)
 {
@@ -203,6 +211,7 @@ static side_pair sides_along(const subject *model, int axis, vec3 lean, double s
 /* Gives the eye in the viewer's frame, and a parallel lens its height. */
 static bool fit(subject *model, double aspect, bool about_origin, chiral_lens *lens, vec3 *eye)
 {
+    aspect *= lens->pixel_aspect;
     const bool parallel = lens->projection == CHIRAL_PARALLEL;
     const double spread = parallel ? 0 : tan_degrees(lens->fov_degrees / 2), slope = fill * spread;
     const vec3 lean = to_middle(model, lens, 2 * spread);
@@ -230,8 +239,7 @@ static bool fit(subject *model, double aspect, bool about_origin, chiral_lens *l
     if (parallel)
         lens->height = half_height > 1e-9 * model->size ? 2 * half_height / fill : model->size;
 
-    *eye = vec3_sub(vec3_scale(backward, distance),
-                    to_middle(model, lens, parallel ? lens->height : 2 * spread * distance));
+    *eye = eye_at(model, lens, distance);
     if (about_origin)
         return true;
     if (!parallel && !(close_in(model, &across, distance) && close_in(model, &upward, distance)))
@@ -299,12 +307,12 @@ static bool frame_set(subject *model, const chiral_framing *framing, const chira
         vec3 eye;
         if (!fit(model, framing->aspect, true, &lens, &eye))
             return false;
-        farthest = math_max(farthest, vec3_length(eye));
+        farthest = math_max(farthest, -vec3_dot(eye, model->axes[2]));
         widest = i == 0 || lens.height > widest.height ? lens : widest;
     }
     for (uint32_t i = 0; i < set->count; i++) {
         choose_axes(model, chiral_view_direction(set, i), framing->up);
-        if (!place(model, vec3_scale(model->axes[2], -farthest), widest, &cameras[i]))
+        if (!place(model, eye_at(model, &widest, farthest), widest, &cameras[i]))
             return false;
     }
     return true;

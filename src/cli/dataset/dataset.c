@@ -1,8 +1,8 @@
 #include "dataset.h"
 
+#include "../outputs.h"
+
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* No picture has a greater depth than a corner of the scene's box. */
 static bool find_farthest(const job *work, double *farthest, report *out)
@@ -67,15 +67,8 @@ bool document_write(const job *work, output_kind kind, const char *path, report 
     json_t *document = kind == OUTPUT_CAMERAS  ? cameras_document(work, out)
                        : kind == OUTPUT_LABELS ? labels_document(work, out)
                                                : transforms_document(work, out);
-    if (!document)
-        return false;
-    char *text = json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    const bool saved =
+        document && output_save_json(document, JSON_INDENT(2) | JSON_ENSURE_ASCII, path, out);
     json_decref(document);
-    if (!text)
-        return fail_memory(out);
-    const size_t length = strlen(text);
-    text[length] = '\n';
-    const bool saved = chiral_file_save(path, text, length + 1, &out->error);
-    free(text);
     return saved;
 }

@@ -1,5 +1,6 @@
 #include "record.h"
 
+#include "../outputs.h"
 #include "../text.h"
 
 #include <errno.h>
@@ -64,14 +65,7 @@ bool record_load(const char *path, bool may_be_damaged, json_t **record, report 
 
 bool record_save(const json_t *record, const char *path, report *out)
 {
-    char *text = json_dumps(record, JSON_INDENT(1));
-    if (!text)
-        return fail_memory(out);
-    const size_t length = strlen(text);
-    text[length] = '\n';
-    const bool saved = chiral_file_save(path, text, length + 1, &out->error);
-    free(text);
-    return saved;
+    return output_save_json(record, JSON_INDENT(1), path, out);
 }
 
 json_t *record_view(const json_t *record, const char *name)
