@@ -53,7 +53,8 @@ const option options[OPTION_COUNT] = {
         .help = "One loop of a GIF or WebP; default an animation's own time, or 4 for a turntable.",
         FIELD(as_number, duration), RANGE(0.01, 600)},
     [OPTION_SHEET] = {GROUP_SETS, "--sheet", .value = "FILE.png",
-        .help = "A contact sheet of every view and frame, each --size large."},
+        .help = "A contact sheet of every view and frame, each --size large. Of many inputs, "
+                "without {name}, it shows the first picture of each."},
     [OPTION_COLUMNS] = {GROUP_SETS, "--columns", .value = "N",
         .help = "Of the sheet; default about as many as its rows.",
         FIELD(as_count, columns), RANGE(1, CHIRAL_MAX_PICTURE_SIDE)},

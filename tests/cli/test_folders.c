@@ -90,6 +90,22 @@ static void bad_files_stop_nothing_else(void **state)
     shell("test -f some/d.png");
 }
 
+/* A cell is 2 pixels wider than its picture. */
+static void one_sheet_shows_every_input(void **state)
+{
+    (void)state;
+    render_small("absent.obj square.json wedge.obj -o cells/", 3);
+    const json_t *result = render_small(
+        "absent.obj square.json wedge.obj -o cells/ --resume --sheet all.png --columns 3", 3);
+    assert_near(number_at(result, "up_to_date"), 2, 0);
+    assert_int_equal(pixel_of("all.png", 8, 8), 0x181a1eff);
+    assert_int_equal(pixel_of("all.png", 18 + 8, 8), 0xff0000ff);
+    assert_int_equal(pixel_of("all.png", 36 + 8, 8), pixel_of("cells/wedge.png", 8, 8));
+    expect_failure("render square.json wedge.obj -o cells/ --sheet cells/wedge.png", 2,
+                   "is an output of");
+    expect_failure("render square.json wedge.obj --sheet all.png", 2, "add -o");
+}
+
 /* A pipe that nothing writes to never opens. */
 static void a_stuck_file_is_stopped_at_the_time_limit(void **state)
 {
@@ -140,6 +156,7 @@ int main(void)
         cmocka_unit_test(patterns_that_meet_fail_one_of_the_inputs),
         cmocka_unit_test(lists_may_be_as_people_save_them),
         cmocka_unit_test(bad_files_stop_nothing_else),
+        cmocka_unit_test(one_sheet_shows_every_input),
         cmocka_unit_test(a_stuck_file_is_stopped_at_the_time_limit),
         cmocka_unit_test(a_worker_that_dies_is_replaced),
         cmocka_unit_test(outputs_among_the_inputs_harm_none_of_them),

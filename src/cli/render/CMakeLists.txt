@@ -10,10 +10,12 @@ target_sources(chiral_cli PRIVATE
     keys.c
     manifest.c
     names.c
+    overview.c
     pattern.c
     pictures.c
     progress.c
     record.c
+    sheet.c
     task.c
     viewpoints.c
     worker.c

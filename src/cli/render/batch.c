@@ -15,6 +15,7 @@ typedef struct tally {
     progress_bar bar;
     size_t task_count, done, current, failed, warned, written;
     bool has_system_failure;
+    key_table failed_inputs;
     json_t *failures; /* For --json. */
 } tally;
 
@@ -90,7 +91,6 @@ static void print_about(tally *count, const json_t *record, const char *message,
 
 static bool take_result(void *context, size_t task, json_t *record, report *out)
 {
-    (void)task;
     tally *count = context;
     const json_t *warnings = json_object_get(record, "warnings");
     json_t *error = json_object_get(record, "error");
@@ -111,7 +111,8 @@ static bool take_result(void *context, size_t task, json_t *record, report *out)
         count->failures = json_append(
             count->failures,
             json_pack("{s:O, s:O}", "input", json_object_get(record, "input"), "error", error));
-    return manifest_append(&count->run->book, record, out);
+    return keys_add(&count->failed_inputs, task_at(count->run, task).input, 0, out) &&
+           manifest_append(&count->run->book, record, out);
 }
 
 static bool take_loss(void *context, size_t task, json_t *note, const crew_loss *loss, report *out)
@@ -241,11 +242,14 @@ static bool run_tasks(batch *run, int *signal, report *out)
                                 .take_note = take_note,
                                 .take_result = take_result,
                                 .take_loss = take_loss};
+    const bool has_overview = run->patterns->overview;
     bool ok = orders.cores > 0 && guard_prepare(&run->watch, run->patterns, &orders, signal, out) &&
-              open_manifest(run, out);
+              (!has_overview || overview_check(run, out)) && open_manifest(run, out);
     count.bar = progress_start("inputs");
     ok = ok && crew_run(&orders, signal, out) && manifest_compact(&run->book, &run->inputs, out) &&
+         (!has_overview || *signal || overview_write(run, &count.failed_inputs, out)) &&
          summarise(&count, (now_ms() - start_ms) / 1000, *signal, out);
+    free(count.failed_inputs.items);
     json_decref(count.failures);
     return ok;
 }

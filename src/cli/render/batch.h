@@ -34,4 +34,9 @@ json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk);
 /* Ends a record with the report's warnings and error. */
 bool task_conclude(json_t *record, const report *log, double seconds, report *out);
 
+/* The sheet of all inputs: refusals before anything is drawn, and the file afterwards. The keys of
+ * `failed` are inputs. */
+bool overview_check(const batch *run, report *out);
+bool overview_write(const batch *run, key_table *failed, report *out);
+
 #endif

@@ -3,6 +3,7 @@
 #define CLI_RENDER_COLLAGE_H
 
 #include "job.h"
+#include "sheet.h"
 
 typedef struct collage {
     const char *movie_path, *sheet_path; /* NULL for one that is not wanted. */
@@ -10,8 +11,7 @@ typedef struct collage {
     chiral_movie *movie;
     double frame_seconds;
 
-    chiral_image sheet;
-    uint32_t columns, cell_width, cell_height; /* A cell holds a picture, a caption and a gap. */
+    sheet grid;
 } collage;
 
 static inline bool collage_is_wanted(const collage *whole)

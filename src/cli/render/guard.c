@@ -86,9 +86,11 @@ static bool find_exposed(survey *search, const output_patterns *patterns, report
     char folders[OUTPUT_KINDS][PATH_MAX], typed[PATH_MAX];
     size_t folder_count = 0;
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
-        if (patterns->of[kind])
-            pattern_folder(patterns->of[kind], typed);
-        folder_count += patterns->of[kind] && realpath(*typed ? typed : ".", folders[folder_count]);
+        const char *pattern =
+            kind == OUTPUT_SHEET && patterns->overview ? patterns->overview : patterns->of[kind];
+        if (pattern)
+            pattern_folder(pattern, typed);
+        folder_count += pattern && realpath(*typed ? typed : ".", folders[folder_count]);
     }
     const guard *watch = search->watch;
     for (size_t i = 0; i < watch->inputs->count; i++) {
@@ -149,7 +151,7 @@ static bool pass_over(void *context, size_t task, json_t *note, const crew_loss 
 bool guard_prepare(guard *watch, const output_patterns *patterns, const crew_orders *model,
                    int *signal, report *out)
 {
-    if (watch->inputs->count == 1)
+    if (watch->inputs->count == 1 && !patterns->overview)
         return true;
     survey search = {.watch = watch};
     bool ok = stake_claims(watch, patterns, out) && find_exposed(&search, patterns, out);

@@ -22,6 +22,7 @@ bool guard_prepare(guard *watch, const output_patterns *patterns, const crew_ord
                    int *signal, report *out);
 void guard_release(guard *watch);
 
+/* `input` is SIZE_MAX for files that belong to none. */
 bool guard_check(const guard *watch, size_t input, const file_list *files, report *out);
 
 /* Roughly the bytes of memory that loading a file takes. */

@@ -249,6 +249,24 @@ static const char *typed_for(output_kind kind, const request *asked)
     return output_is_pass(kind) ? asked->pass_paths[kind] : asked->given[kinds[kind].option];
 }
 
+static bool read_overview(output_patterns *patterns, const char *typed, const request *asked,
+                          report *out)
+{
+    patterns->overview = typed;
+    if (!patterns->of[PASS_COLOR])
+        return fail_usage(out,
+                          "%s: a sheet of all inputs is made from their pictures; add -o "
+                          "FOLDER/, or put {name} in the name for a sheet of each",
+                          typed);
+    if (asked->given[OPTION_SHARD])
+        return fail_usage(out,
+                          "%s: no shard has all inputs; make the sheet afterwards, with "
+                          "--resume and without --shard",
+                          typed);
+    return check_spelling(typed, out) && output_check_stream(asked, typed, out) &&
+           check_ending(typed, OUTPUT_SHEET, out);
+}
+
 bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_many, report *out)
 {
     const bool has_many_pictures = has_view_set(asked) || input_is_sequence(asked);
@@ -259,6 +277,11 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
             continue;
         const bool is_for_folder =
             means_folder(typed, is_for_many || (has_many_pictures && output_is_pass(kind)));
+        if (kind == OUTPUT_SHEET && is_for_many && !is_for_folder && !has_placeholder(typed)) {
+            if (!read_overview(patterns, typed, asked, out))
+                return false;
+            continue;
+        }
         char *pattern = is_for_folder ? complete_folder(typed, kind, asked) : strdup(typed);
         if (!(patterns->of[kind] = pattern))
             return fail_memory(out);
@@ -275,7 +298,7 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
                           "--duration is for an animated picture; end -o's name in .gif or .webp");
     if (asked->given[OPTION_DEPTH_SCALE] && !patterns->of[PASS_DEPTH16])
         return fail_usage(out, "--depth-scale is for 16-bit depth; add --pass depth16=FILE.png");
-    if (asked->given[OPTION_COLUMNS] && !patterns->of[OUTPUT_SHEET])
+    if (asked->given[OPTION_COLUMNS] && !asked->given[OPTION_SHEET])
         return fail_usage(out, "--columns is for a contact sheet; add --sheet FILE.png");
     return has_any ||
            fail_usage(

@@ -27,6 +27,7 @@ typedef struct output_place {
 
 typedef struct output_patterns {
     char *of[OUTPUT_KINDS]; /* NULL where none is asked for. */
+    const char *overview;   /* A sheet of all inputs, in place of one for each; or NULL. */
     bool has_folder;        /* One was given as a folder. */
     bool makes_folders;     /* Those that are missing are made, where names are not all typed. */
 } output_patterns;

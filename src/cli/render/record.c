@@ -15,10 +15,10 @@ static uint64_t add_to_recipe(uint64_t key, const char *label, const char *text)
 }
 
 /* The patterns stand in for the options that name outputs. */
-static bool bears_on_outputs(option_id id)
+static bool bears_on_outputs(option_id id, const output_patterns *patterns)
 {
     return !(options[id].group & (GROUP_BATCH | GROUP_GENERAL)) && id != OPTION_OUTPUT &&
-           id != OPTION_PASS;
+           id != OPTION_PASS && id != OPTION_SHEET && !(id == OPTION_COLUMNS && patterns->overview);
 }
 
 void recipe_from_request(const request *asked, const output_patterns *patterns,
@@ -27,7 +27,7 @@ void recipe_from_request(const request *asked, const output_patterns *patterns,
     const uint32_t version = chiral_picture_version();
     uint64_t key = key_from_bytes(0, &version, sizeof version);
     for (option_id id = 0; id < OPTION_COUNT; id++)
-        if (asked->given[id] && bears_on_outputs(id))
+        if (asked->given[id] && bears_on_outputs(id, patterns))
             key = add_to_recipe(key, options[id].name, asked->given[id]);
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
         if (patterns->of[kind])

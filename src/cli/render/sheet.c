@@ -1,0 +1,61 @@
+#include "sheet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GAP = 2, CAPTION_HEIGHT = 24, CAPTION_SIZE = 18, CHARACTER_WIDTH = CAPTION_SIZE / 2 };
+
+bool sheet_plan(sheet *grid, size_t count, size_t columns, uint32_t width, uint32_t height,
+                report *out)
+{
+    if (columns == 0)
+        while (columns * columns < count)
+            columns++;
+    columns = columns < count ? columns : count;
+    *grid = (sheet){.columns = (uint32_t)columns,
+                    .cell_width = width + GAP,
+                    .cell_height = height + CAPTION_HEIGHT};
+    const size_t across = columns * grid->cell_width - GAP;
+    const size_t down = (count + columns - 1) / columns * grid->cell_height;
+    if (across > CHIRAL_MAX_PICTURE_SIDE || down > CHIRAL_MAX_PICTURE_SIDE)
+        return fail_usage(out,
+                          "--sheet: %zu pictures make a sheet of %zux%zu, past the limit of %d a "
+                          "side; lower --size, or change --columns",
+                          count, across, down, CHIRAL_MAX_PICTURE_SIDE);
+    grid->image = (chiral_image){(uint32_t)across, (uint32_t)down, NULL};
+    return true;
+}
+
+bool sheet_start(sheet *grid, report *out)
+{
+    static const uint8_t board[4] = {24, 26, 30, 255};
+    const size_t area = (size_t)grid->image.width * grid->image.height;
+    if (!(grid->image.pixels = malloc(area * sizeof board)))
+        return fail_memory(out);
+    for (size_t i = 0; i < area; i++)
+        memcpy(grid->image.pixels + 4 * i, board, sizeof board);
+    return true;
+}
+
+size_t sheet_caption_room(const sheet *grid)
+{
+    return (grid->cell_width - GAP) / CHARACTER_WIDTH;
+}
+
+void sheet_paste(sheet *grid, size_t index, const chiral_image *picture, const char *caption)
+{
+    const size_t left = index % grid->columns * grid->cell_width;
+    const size_t top = index / grid->columns * grid->cell_height;
+    const size_t row_size = (size_t)4 * picture->width;
+    for (size_t row = 0; row < picture->height; row++)
+        memcpy(grid->image.pixels + 4 * ((top + row) * grid->image.width + left),
+               picture->pixels + row * row_size, row_size);
+
+    char line[256];
+    const size_t length = strcspn(caption, "\n"), room = sheet_caption_room(grid);
+    snprintf(line, sizeof line, "%.*s", (int)(length < room ? length : room), caption);
+    /* The text starts a character's width into its panel, and half of that down. */
+    const chiral_text_style style = {.size = CAPTION_SIZE, .color = 0xd0d4dcff};
+    chiral_image_draw_text(&grid->image, (int32_t)left - CHARACTER_WIDTH,
+                           (int32_t)(top + grid->cell_height) - CAPTION_HEIGHT - 2, line, &style);
+}
