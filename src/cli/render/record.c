@@ -90,7 +90,7 @@ json_t *record_sources(const job *work, struct timespec read_at, report *out)
     size_t count = 0;
     const char **paths = job_sources(work, &count, out);
     json_t *sources = paths ? json_array() : NULL;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; paths && i < count; i++) {
         json_t *stamp =
             has_changed_since(paths[i], read_at) ? json_null() : stamp_of(paths[i], true);
         sources = json_append(

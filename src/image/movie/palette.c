@@ -17,10 +17,10 @@ typedef struct shade {
 typedef struct color_box {
     shade *shades;
     size_t count;
-    uint8_t mean[3];
-    int channel;    /* The one with the most error. */
+    uint64_t error; /* Along `channel`, which has the most. */
+    int channel;
     uint8_t middle; /* Its mean, rounded down: some shades are above this, and some are not. */
-    uint64_t error;
+    uint8_t mean[3];
 } color_box;
 
 static color_box box_around(shade *shades, size_t count)
