@@ -8,10 +8,10 @@ enum { GAP = 2, CAPTION_HEIGHT = 24, CAPTION_SIZE = 18, CHARACTER_WIDTH = CAPTIO
 bool sheet_plan(sheet *grid, size_t count, size_t columns, uint32_t width, uint32_t height,
                 report *out)
 {
-    if (columns == 0)
-        while (columns * columns < count)
-            columns++;
-    columns = columns < count ? columns : count;
+    size_t square = 1;
+    while (square * square < count)
+        square++;
+    columns = columns == 0 ? square : count > 0 && count < columns ? count : columns;
     *grid = (sheet){.columns = (uint32_t)columns,
                     .cell_width = width + GAP,
                     .cell_height = height + CAPTION_HEIGHT};
