@@ -1,9 +1,9 @@
 /* Many pictures from one command: thumbnails of a folder, and labelled views of one model. */
 #include "bench/generate.h"
-#include "bench/measure.h"
 #include "bench/process.h"
 #include "bench/require.h"
 #include "bench/tables.h"
+#include "cli/clock.h"
 
 #include <chiral/convert.h>
 
@@ -34,12 +34,13 @@ static void write_globe(const void *path)
     save(workload_globe().scene, path);
 }
 
-static void print_row(const char *name, process *command, size_t rounds, int pictures)
+/* One run has enough pictures to even out, and a second would time the replacing of files. */
+static void print_row(const char *name, process *command, int pictures)
 {
-    contender alone = {.run = process_run, .context = command};
-    measure(&alone, 1, rounds, 1);
-    printf("| %-40s | %8d | %8.0f | %7.1f |\n", name, pictures, pictures / alone.median_ms * 1000,
-           command->peak_megabytes);
+    const double start_ms = now_ms();
+    process_run(command);
+    printf("| %-40s | %8d | %8.0f | %7.1f |\n", name, pictures,
+           pictures / (now_ms() - start_ms) * 1000, command->peak_megabytes);
 }
 
 /* The files are links to one, which spares the disk ten gigabytes. Each is loaded for itself. */
@@ -54,7 +55,7 @@ static void print_thumbnails(const session *asked, int count)
     }
     process command = {.words = {CHIRAL_PROGRAM, "render", ".", "-o", "./", "--size", "256x256",
                                  "--isa", asked->isa_name}};
-    print_row("256x256 thumbnails of STL files", &command, 1, count);
+    print_row("256x256 thumbnails of STL files", &command, count);
     folder_leave();
 }
 
@@ -70,7 +71,7 @@ static void print_views(const session *asked)
                                  "--pass=instance=instance{view}.npy", "--isa", asked->isa_name}};
     print_row(has_sample ? "512x512 views of helmet, with 3 passes"
                          : "512x512 views of globe, with 3 passes",
-              &command, asked->rounds, VIEW_COUNT);
+              &command, VIEW_COUNT);
     folder_leave();
 }
 

@@ -42,6 +42,8 @@ static void only_what_is_missing_or_out_of_date_is_written(void **state)
 
     assert_written(RESUME " --exposure 1", 6);
     assert_written(RESUME, 6);
+    shell(": >out/.wedge.png.chiral-0.tmp");
+    assert_written(RESUME, 0);
     assert_written("in -o fresh/ --pass depth=fresh/", 6);
     assert_same_outputs("out", "fresh");
     assert_string_equal(shell("wc -l <out/manifest.jsonl"), "3\n");

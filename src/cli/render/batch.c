@@ -120,7 +120,7 @@ static bool take_loss(void *context, size_t task, json_t *note, const crew_loss 
     tally *count = context;
     const batch_task lost = task_at(count->run, task);
     const catalog_entry *entry = &count->run->inputs.entries[lost.input];
-    record_tidy(note);
+    record_tidy(note, "pending");
     if (note && !record_settle(note, out))
         return false;
     if (!loss) {

@@ -143,11 +143,11 @@ bool record_settle(json_t *record, report *out)
            json_add(record, json_pack("{s:I}", "written", written), out);
 }
 
-void record_tidy(const json_t *record)
+void record_tidy(const json_t *record, const char *list)
 {
-    const json_t *pending = json_object_get(record, "pending");
-    for (size_t i = 0; i < json_array_size(pending); i++)
-        chiral_file_tidy(member_text(json_array_get(pending, i), "path"));
+    const json_t *files = json_object_get(record, list);
+    for (size_t i = 0; i < json_array_size(files); i++)
+        chiral_file_tidy(member_text(json_array_get(files, i), "path"));
 }
 
 /* Resuming. */

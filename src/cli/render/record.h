@@ -29,8 +29,8 @@ bool record_list_files(json_t *record, const job *work, const file_list *files, 
 /* For a job that has stopped short: the pending files that were written become outputs. */
 bool record_settle(json_t *record, report *out);
 
-/* Removes what a killed writer left of the pending files. */
-void record_tidy(const json_t *record);
+/* Removes what a killed writer left beside the "pending" files, or the "outputs". */
+void record_tidy(const json_t *record, const char *list);
 
 /* Whether an earlier record shows, without loading the input, that nothing is left to do. */
 bool record_is_current(const json_t *earlier, const json_t *record);

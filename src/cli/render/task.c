@@ -73,6 +73,7 @@ json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk)
     const bool is_ready = report_start(&log) && record && earlier;
     log.is_quiet = true;
     if (current) {
+        record_tidy(current, "outputs");
         result = json_merge(json_incref(current), json_pack("{s:i}", "written", 0));
     } else if (is_ready) {
         do_job(run, task, desk, earlier, record, &log);
