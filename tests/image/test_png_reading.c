@@ -4,6 +4,7 @@
 #include "image/encoders.h"
 #include "support/check.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,6 +108,47 @@ static void every_kind_of_png_reads_as_in_libspng(void **state)
     }
 }
 
+/* Changes a byte of one chunk's data, and mends that chunk's checksum. */
+static void damage_a_chunk(blob file, uint64_t *seed)
+{
+    for (;;) {
+        for (size_t at = 8, length; at < file.size; at += 12 + length) {
+            length = (size_t)file.bytes[at + 2] << 8 | file.bytes[at + 3];
+            if (length == 0 || random_bits(seed) % 4 != 0)
+                continue;
+            file.bytes[at + 8 + random_bits(seed) % length] ^=
+                (uint8_t)(1 << random_bits(seed) % 8);
+            const uint32_t crc = libdeflate_crc32(0, file.bytes + at + 4, 4 + length);
+            for (size_t i = 0; i < 4; i++)
+                file.bytes[at + 8 + length + i] = (uint8_t)(crc >> (24 - 8 * i));
+            return;
+        }
+    }
+}
+
+static void damage_behind_a_right_checksum_gives_a_picture_or_a_message(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    size_t refused = 0;
+    for (size_t trial = 0; trial < 100 * COUNT_OF(KINDS); trial++) {
+        const blob contents = make_random_png(&KINDS[trial % COUNT_OF(KINDS)], &seed);
+        damage_a_chunk(contents, &seed);
+        const byte_span file = {contents.bytes, contents.size};
+        image_header header;
+        chiral_image image = {0};
+        chiral_error error;
+        if (!image_read_header(file, 1000, &header, &error) ||
+            !image_decode(file, &header, &image, &error)) {
+            assert_int_equal(error.status, CHIRAL_ERROR_INPUT);
+            refused++;
+        }
+        chiral_image_free(&image);
+        free(contents.bytes);
+    }
+    assert_true(refused > 100);
+}
+
 static void a_jpegs_bands_make_up_the_whole(void **state)
 {
     (void)state;
@@ -122,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_png_reads_as_in_libspng),
+        cmocka_unit_test(damage_behind_a_right_checksum_gives_a_picture_or_a_message),
         cmocka_unit_test(a_jpegs_bands_make_up_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
