@@ -10,10 +10,10 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev libjpeg-dev
-    libmeshoptimizer-dev libstb-dev libwebp-dev libzip-dev)
+    libmeshoptimizer-dev libspng-dev libstb-dev libwebp-dev libzip-dev zlib1g-dev)
 build_packages=(build-essential cmake pkg-config libsdl2-dev "${libraries[@]}")
-test_packages=(flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libspng-dev
-    libxml2-utils parallel python3-jsonschema shellcheck xdotool xvfb)
+test_packages=(flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
+    parallel python3-jsonschema shellcheck xdotool xvfb)
 full_test_packages=(chromium clang g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Other versions lay code out differently and have other checks.

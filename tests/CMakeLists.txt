@@ -1,9 +1,8 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE .)
-target_link_libraries(test_support INTERFACE chiral PkgConfig::cmocka PkgConfig::codecs PkgConfig::spng)
+target_link_libraries(test_support INTERFACE chiral PkgConfig::cmocka PkgConfig::codecs)
 target_include_directories(test_support INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support INTERFACE
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SAMPLES_FOLDER="${CHIRAL_SAMPLES}")

@@ -6,18 +6,16 @@ target_sources(chiral_objects PRIVATE
     decode_jpeg.c
     decode_png.c
     decode_webp.c
-    deflate.c
     encode_depth.c
     encode_npy.c
     encode_png.c
     environment.c
     panorama.c
-    png_rows.c
     prefilter.c
     radiance.c
 )
 
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libjpeg libwebp libdeflate)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libjpeg spng libwebp libdeflate zlib)
 target_link_libraries(chiral_objects PRIVATE PkgConfig::codecs)
 
 # stb is compiled in from its headers: its shared library has settings that any user can change.
@@ -26,8 +24,8 @@ target_include_directories(chiral_objects SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 set_source_files_properties(decode_bitmap.c encode_png.c TARGET_DIRECTORY chiral_objects
     PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 
-# The PNG filters and comparison loop over bytes, with no floating point for the vectoriser to fuse.
-set_property(SOURCE compare.c encode_png.c png_rows.c TARGET_DIRECTORY chiral_objects
+# The PNG filter and comparison loop over bytes, with no floating point for the vectoriser to fuse.
+set_property(SOURCE compare.c encode_png.c TARGET_DIRECTORY chiral_objects
     APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
 
 add_subdirectory(movie)

@@ -6,13 +6,15 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "image/codec.h"
-#include "image/deflate.h"
 
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
 
 enum { FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 16, FEWEST_BANDS_TO_SHARE = 4 };
 
@@ -39,29 +41,35 @@ typedef struct png_band {
 /* stb passes no context. */
 static _Thread_local png_band *current_band;
 
-static unsigned char *compress(const unsigned char *bytes, int size, int *packed_size, int level)
+/* zlib, because libdeflate cannot leave a stream open and ISA-L's bytes depend on the CPU. What the
+ * filter leaves is runs of zeros between small numbers, so searching further back gains nothing. */
+static unsigned char *compress_band(const unsigned char *bytes, int size, int *packed_size,
+                                    int level)
 {
-    static const uint8_t zlib_header[] = {0x78, 0x01};
+    enum { MEMORY_LEVEL = 7, FLUSH_BYTES = 16 };
     (void)level;
     png_band *band = current_band;
-    const size_t start = band->skipped ? 0 : sizeof zlib_header;
-    bytes += band->skipped;
     band->plain_size = size - band->skipped;
-    band->adler = libdeflate_adler32(1, bytes, band->plain_size);
-    band->packed = malloc(start + deflate_bound(band->plain_size));
-    if (!band->packed)
+    band->adler = libdeflate_adler32(1, bytes + band->skipped, band->plain_size);
+
+    /* Only the first band opens with a header. */
+    z_stream stream = {.next_in = bytes + band->skipped, .avail_in = (uInt)band->plain_size};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, band->skipped ? -MAX_WBITS : MAX_WBITS,
+                     MEMORY_LEVEL, Z_RLE) != Z_OK)
         return NULL;
-    memcpy(band->packed, zlib_header, start);
-    const size_t piece =
-        deflate_piece(bytes, band->plain_size, band->channels, band->packed + start);
-    *packed_size = (int)(start + piece);
-    return piece ? band->packed : NULL;
+    stream.avail_out = (uInt)deflateBound(&stream, band->plain_size) + FLUSH_BYTES;
+    stream.next_out = band->packed = malloc(stream.avail_out);
+    const bool done =
+        band->packed && deflate(&stream, Z_SYNC_FLUSH) == Z_OK && stream.avail_out > 0;
+    *packed_size = (int)stream.total_out;
+    deflateEnd(&stream);
+    return done ? band->packed : NULL;
 }
 
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS compress
+#define STBIW_ZLIB_COMPRESS compress_band
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #include <stb_image_write.h>
 
@@ -133,17 +141,6 @@ static void encode_band(void *context, size_t index, uint32_t thread)
         free(band->packed);
 }
 
-/* The checksum of what came before and then the band. Its low half is 1 plus the sum of the bytes,
- * and its high half the sum of the low half's values after each. */
-static uint32_t extend_adler(uint32_t before, const png_band *band)
-{
-    enum { MODULUS = 65521 };
-    const uint64_t carried = (before & 0xffff) + MODULUS - 1;
-    const uint64_t low = carried + (band->adler & 0xffff);
-    const uint64_t high = (before >> 16) + (band->adler >> 16) + carried * band->plain_size;
-    return (uint32_t)(high % MODULUS << 16 | low % MODULUS);
-}
-
 static uint8_t *put_number(uint8_t *out, uint32_t number)
 {
     for (int shift = 24; shift >= 0; shift -= 8)
@@ -184,7 +181,7 @@ static bool join_bands(png_job *job)
             return false;
         job->pieces[1 + i] =
             (byte_span){band->file + OPENING, (size_t)band->file_size - OPENING - CHUNK_FRAME};
-        adler = extend_adler(adler, band);
+        adler = (uint32_t)adler32_combine(adler, band->adler, (z_off_t)band->plain_size);
     }
     job->pieces[0] = write_opening(job);
 

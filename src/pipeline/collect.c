@@ -116,7 +116,8 @@ LANE_INLINE void collect(const tile *area, visit *visits, size_t count, bool wri
         return;
     }
     for (const visit *next = visits; next < visits + count; next++)
-        assign_slots(work, next);
+        if (next->fragment_count > 0)
+            assign_slots(work, next);
 }
 
 void collect_visible(const tile *area, visit *visits, size_t count)

@@ -122,6 +122,10 @@ typedef struct surface_frame {
 } surface_frame;
 
 typedef struct shader {
+    _Alignas(64) float planes[PLANE_COUNT][WINDOW_SIZE + LANES];
+    trilinear fetches[LAYERS_AHEAD][BATCH_SIZE / LANES];
+    fragments batch[BATCH_SIZE / LANES];
+
     const tile *area;
     const material *material;
     const chiral_material *values;
@@ -133,10 +137,6 @@ typedef struct shader {
     fragments *end;
     uint32_t window_first, window_end; /* The slots that are set up. */
     surface_frame frame;               /* That of the last of them. */
-
-    _Alignas(64) float planes[PLANE_COUNT][WINDOW_SIZE + LANES];
-    trilinear fetches[LAYERS_AHEAD][BATCH_SIZE / LANES];
-    fragments batch[BATCH_SIZE / LANES];
 } shader;
 
 #define FOR_EACH_VECTOR(f, state)                                                                  \
