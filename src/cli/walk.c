@@ -29,7 +29,8 @@ bool walk_folder(const char *folder, file_visitor *visit, void *context, report 
 bool walk_past_errors(const char *folder, file_visitor *visit, file_visitor *unreadable,
                       void *context, report *out)
 {
-    FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, by_name);
+    /* A logical walk still tells files from folders, and each entry is half the size. */
+    FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOSTAT, by_name);
     if (!tree)
         return fail_reading(folder, errno, out);
     bool ok = true;
