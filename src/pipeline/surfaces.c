@@ -3,8 +3,8 @@
 #include "pipeline/shader.h"
 #include "pipeline/transform.h"
 
-/* In pixels' widths: what snapping a corner can do to the depth of a face that is tilted by 75°. */
-#define LONGEST_STEP 0.01F
+/* In pixels' widths: what snapping a corner can do to the depth of a face that is tilted by 89°. */
+#define LONGEST_STEP 0.25F
 
 static void fill_rows(const tile *area, void *buffer, size_t pixel_size, int byte)
 {
@@ -63,8 +63,7 @@ static float depth_on_plane(const draw *source, const element *triangle, vec3 ra
 }
 
 /* A pixel can lie a hair outside the triangle that covers it, and is then interpolated at the edge.
- * This is the rest of the way to the plane, unless the face is a speck or is seen nearly edge-on.
- */
+ * This is the rest of the way to the plane, unless the face is seen nearly edge-on. */
 LANE_INLINE vfloat step_to_plane(const shader *state, const fragments *f, vfloat3 face)
 {
     const projection *lens = &state->area->job->lens;
@@ -73,8 +72,7 @@ LANE_INLINE vfloat step_to_plane(const shader *state, const fragments *f, vfloat
         lens->perspective ? dot3(face, (vfloat3){f->ray_x, f->ray_y, splat(1)}) : face.z;
     const vfloat step = dot3(face, sub3(corner, position_of(state, f))) / approach;
     const vfloat pixel = homogeneous_h(lens, f->depth) * (1 / coarser_scale(lens));
-    const vmask is_broad = less(square(pixel), 16 * absolute(approach));
-    return choose(is_broad & less(absolute(step), LONGEST_STEP * pixel), step, splat(0));
+    return choose(less(absolute(step), LONGEST_STEP * pixel), step, splat(0));
 }
 
 /* Interpolation is good to a float's precision of the triangle's size. Shading needs no more, but

@@ -1,6 +1,8 @@
 /* The values of the passes that datasets are made of, against analytic ones. */
 #include "render/stage.h"
 
+#include <string.h>
+
 enum { WIDTH = 64, HEIGHT = 48, MOST_CELLS = 64 };
 
 /* The plane z = 8 + 1.5·x + 0.5·y, in OpenCV's basis. Floats hold its corners exactly. */
@@ -87,6 +89,31 @@ static void a_tilted_plane_has_its_analytic_depths_positions_and_normals(void **
     }
 }
 
+/* z = 8 + 16·y is 86° from facing the camera, and a row of its cells is a 200th of a pixel high. */
+static void a_steep_plane_of_slivers_has_its_analytic_depths(void **state)
+{
+    (void)state;
+    enum { ROWS = 3072 };
+    static float corners[ROWS][2][3][3];
+    for (int row = 0; row < ROWS; row++) {
+        const float top = (float)row * 0x1.4p-8F, bottom = (float)(row + 1) * 0x1.4p-8F;
+        const float near = 8 + 16 * top, far = 8 + 16 * bottom;
+        memcpy(corners[row],
+               (float[]){0, top, near, 0, bottom, far, 4, top, near, 4, top, near, 0, bottom, far,
+                         4, bottom, far},
+               sizeof *corners);
+    }
+    chiral_scene *canvas = new_canvas();
+    show_triangles(canvas, corners[0][0][0], 2 * ROWS, unlit(1, 1, 1));
+    const chiral_settings settings = plain_settings(4, 15);
+    picture image = take_canvas(canvas, &settings);
+    for (int y = 0; y < 15; y++)
+        for (int x = 0; x < 4; x++)
+            assert_near(image.target.depth[4 * y + x] / (8 + 16 * (y + 0.5)), 1, 1e-5);
+    picture_free(&image);
+    chiral_scene_destroy(canvas);
+}
+
 static void albedo_uv_and_material_describe_the_unlit_surface(void **state)
 {
     (void)state;
@@ -135,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tilted_plane_has_its_analytic_depths_positions_and_normals),
+        cmocka_unit_test(a_steep_plane_of_slivers_has_its_analytic_depths),
         cmocka_unit_test(albedo_uv_and_material_describe_the_unlit_surface),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
