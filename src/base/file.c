@@ -28,8 +28,8 @@ static bool fail_reading(const char *name, chiral_error *error)
 
 static bool fail_size(const char *name, uint64_t max_size, chiral_error *error)
 {
-    return fail(error, CHIRAL_ERROR_INPUT, "%s: is larger than the limit of %" PRIu64 " bytes",
-                name, max_size);
+    return fail(error, CHIRAL_ERROR_INPUT,
+                "%s: is larger than the limit of %" PRIu64 " bytes (--max-bytes)", name, max_size);
 }
 
 typedef ARRAY(uint8_t) byte_array;
@@ -105,7 +105,7 @@ bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, t
 
     /* One byte more leaves room for the read that finds the end. */
     byte_array bytes = {0};
-    if (!ARRAY_RESERVE(bytes, is_regular ? size + 1 : PIPE_PIECE))
+    if (!ARRAY_RESERVE(bytes, is_regular ? size + 1 : PIPE_PIECE) || !bytes.items)
         return fail_memory(error);
     if (size > FILE_PIECE)
         read_in_pieces(descriptor, position, size, pool, &bytes);

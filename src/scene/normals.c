@@ -49,6 +49,8 @@ typedef struct corner_move {
 typedef struct block_splits {
     ARRAY(vertex_copy) copies;
     ARRAY(corner_move) moves;
+    size_t earlier_copies; /* Those of the fans before the one in hand. */
+    uint32_t first_copy;   /* Among all blocks' copies. */
 } block_splits;
 
 typedef struct fan_scratch {
@@ -217,29 +219,27 @@ static bool same_normal(const float a[3], const float b[3])
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static bool is_zero(const float normal[3])
-{
-    return same_normal(normal, (float[3]){0});
-}
-
 /* The first normal that a vertex is given is its own; each other one needs a copy of it. */
-static bool give_normal(const smoother *job, uint32_t corner, vec3 normal, block_splits *splits)
+static inline __attribute__((always_inline)) bool give_normal(const smoother *job, uint32_t corner,
+                                                              vec3 normal, block_splits *splits)
 {
-    vertex_copy wanted = {.source = job->surface.corners[corner]};
-    vec3_to_floats(normal, wanted.normal);
-    float *own = job->normals + 3 * (size_t)wanted.source;
-    if (is_zero(own))
-        memcpy(own, wanted.normal, sizeof wanted.normal);
-    if (same_normal(own, wanted.normal))
+    const uint32_t source = job->surface.corners[corner];
+    const float wanted[3] = {(float)normal.x, (float)normal.y, (float)normal.z};
+    float *own = job->normals + 3 * (size_t)source;
+    if (floats_are_zero(own)) {
+        vec3_to_floats(normal, own);
+        return true;
+    }
+    if (same_normal(own, wanted))
         return true;
 
     const size_t count = splits->copies.count;
-    for (size_t copy = count; copy-- > 0 && count - copy <= COPIES_SEARCHED;) {
+    for (size_t copy = count; copy-- > splits->earlier_copies && count - copy <= COPIES_SEARCHED;) {
         const vertex_copy *made = &splits->copies.items[copy];
-        if (made->source == wanted.source && same_normal(made->normal, wanted.normal))
+        if (same_normal(made->normal, wanted) && made->source == source)
             return ARRAY_PUSH(splits->moves, (corner_move){corner, (uint32_t)copy});
     }
-    return ARRAY_PUSH(splits->copies, wanted) &&
+    return ARRAY_PUSH(splits->copies, (vertex_copy){source, {wanted[0], wanted[1], wanted[2]}}) &&
            ARRAY_PUSH(splits->moves, (corner_move){corner, (uint32_t)count});
 }
 
@@ -261,6 +261,29 @@ static bool smooth_creased_fan(const smoother *job, uint32_t place, fan_scratch 
         const bool strays = !(fabs(cosine) > math_max(crease_cosine(job, blades[i].corner), 0));
         const vec3 normal = strays ? blades[i].normal : vec3_scale(mean, cosine < 0 ? -1 : 1);
         if (!give_normal(job, blades[i].corner, normal, splits))
+            return false;
+    }
+    return true;
+}
+
+static bool is_faceted(const smoother *job, uint32_t place)
+{
+    uint32_t corner = job->surface.first_corner[place];
+    while (corner != NO_INDEX && group_of(job, corner) == SMOOTHING_OFF)
+        corner = job->surface.next_corner[corner];
+    return corner == NO_INDEX;
+}
+
+static bool smooth_fan(const smoother *job, uint32_t place, fan_scratch *fan, block_splits *splits)
+{
+    const mesh_surface *surface = &job->surface;
+    if (!is_faceted(job, place))
+        return smooth_gentle_fan(job, place) || smooth_creased_fan(job, place, fan, splits);
+    for (uint32_t corner = surface->first_corner[place]; corner != NO_INDEX;
+         corner = surface->next_corner[corner]) {
+        const vec3 normal = vec3_from_floats(surface->faces[corner / 3].normal);
+        /* Adding zero turns -0 into 0, as a sum does. */
+        if (!give_normal(job, corner, vec3_normalize(vec3_add(normal, (vec3){0})), splits))
             return false;
     }
     return true;
@@ -290,8 +313,8 @@ static void smooth_places(void *context, size_t begin, size_t end)
     for (uint32_t place = (uint32_t)begin; place < end && done; place++) {
         if (place % FANS_FETCHED == 0)
             fetch_fans(&job->surface, place, end);
-        done = job->surface.first_corner[place] == NO_INDEX || smooth_gentle_fan(job, place) ||
-               smooth_creased_fan(job, place, &fan, &splits);
+        splits.earlier_copies = splits.copies.count;
+        done = smooth_fan(job, place, &fan, &splits);
     }
     job->splits[begin / BLOCK] = splits;
     if (!done)
@@ -300,41 +323,64 @@ static void smooth_places(void *context, size_t begin, size_t end)
     free(fan.edges.items);
 }
 
+typedef struct split_job {
+    const smoother *smoothed;
+    const vertex_arrays *vertices;
+    const float *given; /* The file's own normals, or NULL. */
+    uint32_t original_count;
+    uint32_t *sources;
+} split_job;
+
+static void list_sources(void *context, size_t block, uint32_t thread)
+{
+    (void)thread;
+    const split_job *job = context;
+    const block_splits *splits = &job->smoothed->splits[block];
+    for (size_t i = 0; i < splits->copies.count; i++)
+        job->sources[splits->first_copy + i] = splits->copies.items[i].source;
+}
+
+static void move_corners(void *context, size_t block, uint32_t thread)
+{
+    (void)thread;
+    const split_job *job = context;
+    const block_splits *splits = &job->smoothed->splits[block];
+    for (size_t i = 0; i < splits->moves.count; i++) {
+        const corner_move move = splits->moves.items[i];
+        const vertex_copy *copy = &splits->copies.items[move.copy];
+        if (job->given && !floats_are_zero(job->given + 3 * (size_t)copy->source))
+            continue;
+        const uint32_t vertex = job->original_count + splits->first_copy + move.copy;
+        job->smoothed->surface.corners[move.corner] = vertex;
+        memcpy(vertex_value(job->vertices, VERTEX_NORMAL, vertex), copy->normal,
+               sizeof copy->normal);
+    }
+}
+
 /* Moves the generated normals into `vertices`, where those have none, and makes the copies. */
 static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count, thread_pool *pool)
 {
     float *given = vertices->values[VERTEX_NORMAL];
     for (size_t i = 0; given && i < 3 * (size_t)vertices->count; i += 3)
-        if (!is_zero(given + i))
+        if (!floats_are_zero(given + i))
             memcpy(job->normals + i, given + i, 3 * sizeof *given);
     vertices->values[VERTEX_NORMAL] = job->normals;
     job->normals = given;
 
-    ARRAY(uint32_t) sources = {0};
-    uint32_t first_copy = vertices->count;
     size_t total = 0;
-    for (size_t block = 0; block < block_count; block++)
+    for (size_t block = 0; block < block_count; block++) {
+        job->splits[block].first_copy = (uint32_t)total;
         total += job->splits[block].copies.count;
-    bool done = ARRAY_RESERVE(sources, total);
-    for (const block_splits *splits = job->splits; splits < job->splits + block_count; splits++)
-        for (size_t i = 0; i < splits->copies.count && done; i++)
-            done = ARRAY_PUSH(sources, splits->copies.items[i].source);
-    done = done && vertices_append_copies(vertices, sources.items, sources.count, pool);
-    free(sources.items);
-
-    for (size_t block = 0; block < block_count && done; block++) {
-        const block_splits *splits = &job->splits[block];
-        for (size_t i = 0; i < splits->moves.count; i++) {
-            const corner_move move = splits->moves.items[i];
-            const vertex_copy *copy = &splits->copies.items[move.copy];
-            if (given && !is_zero(given + 3 * (size_t)copy->source))
-                continue;
-            job->surface.corners[move.corner] = first_copy + move.copy;
-            memcpy(vertex_value(vertices, VERTEX_NORMAL, first_copy + move.copy), copy->normal,
-                   sizeof copy->normal);
-        }
-        first_copy += (uint32_t)splits->copies.count;
     }
+    split_job split = {job, vertices, given, vertices->count,
+                       memory_allocate_on(pool, total, sizeof(uint32_t))};
+    if (!split.sources)
+        return false;
+    pool_run(pool, block_count, list_sources, &split);
+    const bool done = vertices_append_copies(vertices, split.sources, total, pool);
+    free(split.sources);
+    if (done)
+        pool_run(pool, block_count, move_corners, &split);
     return done;
 }
 
@@ -391,7 +437,7 @@ static bool lacks_normals(const vertex_arrays *vertices, const uint32_t *corners
         return count > 0;
     if (tidy_given_normals(vertices))
         for (size_t i = 0; i < count; i++)
-            if (is_zero(vertex_value(vertices, VERTEX_NORMAL, corners[i])))
+            if (floats_are_zero(vertex_value(vertices, VERTEX_NORMAL, corners[i])))
                 return true;
     return false;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COPIED_FLOATS = 1 << 16 };
+enum { BLOCK = 1 << 14 };
 
 void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
                      const uint32_t *sources, size_t count, float *destination)
@@ -15,14 +15,23 @@ void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
 }
 
 typedef struct copy_job {
-    float *to;
-    const float *from;
+    const vertex_arrays *vertices;
+    vertex_attribute attribute;
+    const uint32_t *sources;
+    float *grown;
 } copy_job;
 
-static void copy_floats(void *context, size_t begin, size_t end)
+static void fill_grown(void *context, size_t begin, size_t end)
 {
     const copy_job *job = context;
-    memcpy(job->to + begin, job->from + begin, (end - begin) * sizeof(float));
+    const size_t width = attribute_width(job->attribute), kept = job->vertices->count;
+    const size_t middle = end < kept ? end : begin > kept ? begin : kept;
+    if (begin < middle)
+        memcpy(job->grown + begin * width, vertex_value(job->vertices, job->attribute, begin),
+               (middle - begin) * width * sizeof(float));
+    if (middle < end)
+        vertices_gather(job->vertices, job->attribute, job->sources + (middle - kept), end - middle,
+                        job->grown + middle * width);
 }
 
 bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count,
@@ -37,9 +46,8 @@ bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, si
         float *grown = memory_allocate_on(pool, vertices->count + count, width * sizeof *grown);
         if (!grown)
             return false;
-        pool_run_ranges(pool, vertices->count * width, COPIED_FLOATS, copy_floats,
-                        &(copy_job){grown, vertices->values[kind]});
-        vertices_gather(vertices, kind, sources, count, grown + vertices->count * width);
+        pool_run_ranges(pool, vertices->count + count, BLOCK, fill_grown,
+                        &(copy_job){vertices, kind, sources, grown});
         free(vertices->values[kind]);
         vertices->values[kind] = grown;
     }

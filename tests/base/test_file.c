@@ -99,7 +99,7 @@ static void reading_errors_name_the_file_and_the_cause(void **state)
     assert_contains(error.message, "directory");
     assert_true(put("file", "12345", NULL));
     assert_false(file_read("file", 4, &contents, &error));
-    assert_string_equal(error.message, "file: is larger than the limit of 4 bytes");
+    assert_string_equal(error.message, "file: is larger than the limit of 4 bytes (--max-bytes)");
     assert_null(contents.bytes);
 }
 

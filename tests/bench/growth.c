@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SIDE = 256, RUNS = 3, LOADS = 9, FACTOR = 10, MILLION = 1000000 };
+enum { SIDE = 256, RUNS = 3, LOADS = 5, FACTOR = 10, MILLION = 1000000 };
 
 typedef enum dimension { TRIANGLES, NODES, MATERIALS } dimension;
 
@@ -96,6 +96,30 @@ static void write_ascii_stl(const model_plan *plan, const char *path)
     release_patch(&made);
 }
 
+static void print_lists(FILE *out, const patch *made, const char *vertex_label,
+                        const char *face_label, uint32_t first_index)
+{
+    for (size_t i = 0; i < made->mesh.vertex_count; i++) {
+        const float *at = made->positions + 3 * i;
+        fprintf(out, "%s%f %f %f\n", vertex_label, at[0], at[1], at[2]);
+    }
+    for (size_t i = 0; i < made->mesh.index_count; i += 3) {
+        const uint32_t *corners = made->indices + i;
+        fprintf(out, "%s%u %u %u\n", face_label, first_index + corners[0], first_index + corners[1],
+                first_index + corners[2]);
+    }
+}
+
+/* The library's own writer would say "s off", which gives every corner a vertex of its own. */
+static void write_smooth_obj(const model_plan *plan, const char *path)
+{
+    const patch made = make_patch(plan, 0);
+    FILE *out = require_memory(fopen(path, "w"));
+    print_lists(out, &made, "v ", "f ", 1);
+    require(fclose(out) == 0, path);
+    release_patch(&made);
+}
+
 static void write_text_ply(const model_plan *plan, const char *path)
 {
     const patch made = make_patch(plan, 0);
@@ -105,10 +129,7 @@ static void write_text_ply(const model_plan *plan, const char *path)
             "property float z\nelement face %u\nproperty list uchar int vertex_indices\n"
             "end_header\n",
             made.mesh.vertex_count, made.mesh.index_count / 3);
-    for (size_t i = 0; i < 3 * (size_t)made.mesh.vertex_count; i += 3)
-        fprintf(out, "%f %f %f\n", made.positions[i], made.positions[i + 1], made.positions[i + 2]);
-    for (size_t i = 0; i < made.mesh.index_count; i += 3)
-        fprintf(out, "3 %u %u %u\n", made.indices[i], made.indices[i + 1], made.indices[i + 2]);
+    print_lists(out, &made, "", "3 ", 0);
     require(fclose(out) == 0, path);
     release_patch(&made);
 }
@@ -223,7 +244,8 @@ static const format FORMATS[] = {
     {"ASCII STL", "a.stl", write_ascii_stl, TRIANGLES},
     {"Binary PLY", "a.ply", write_with_library, TRIANGLES},
     {"Text PLY", "a.ply", write_text_ply, TRIANGLES},
-    {"OBJ", "a.obj", write_with_library, MATERIALS},
+    {"OBJ", "a.obj", write_smooth_obj, TRIANGLES},
+    {"Faceted OBJ", "a.obj", write_with_library, MATERIALS},
     {"GLB", "a.glb", write_with_library, MATERIALS},
     {"3MF", "a.3mf", write_3mf, MATERIALS},
     {"Scene file", "a.json", write_with_library, MATERIALS},
@@ -274,24 +296,32 @@ static void print_growth(const format *kind, dimension grown)
     remove(kind->path);
 }
 
-/* With "loading" or "growth", it prints only that table. */
+static bool is_chosen(const format *kind, const char *name)
+{
+    return !name || strcmp(kind->name, name) == 0;
+}
+
 int main(int argc, char **argv)
 {
     const bool times_loading = argc == 1 || strcmp(argv[1], "loading") == 0;
     const bool times_growth = argc == 1 || strcmp(argv[1], "growth") == 0;
-    require(argc <= 2 && (times_loading || times_growth), "usage: chiral_growth [loading|growth]");
+    require(argc <= 3 && (times_loading || times_growth),
+            "usage: chiral_growth [loading|growth [FORMAT]]");
+    const char *only = argc == 3 ? argv[2] : NULL;
     char folder[] = "/tmp/chiral-growth-XXXXXX";
     require(mkdtemp(folder) && chdir(folder) == 0, "cannot make a folder in /tmp");
     if (times_loading)
         puts("| Format | File MB | ms | MB/s | Peak MB |\n|---|---|---|---|---|");
     for (size_t i = 0; times_loading && i < COUNT_OF(FORMATS); i++)
-        print_loading(&FORMATS[i]);
+        if (is_chosen(&FORMATS[i], only))
+            print_loading(&FORMATS[i]);
     if (times_growth)
         puts("\n| Format | Grows from | CPU ms | Ratio | Peak MB | Ratio |\n"
              "|---|---|---|---|---|---|");
     for (size_t i = 0; times_growth && i < COUNT_OF(FORMATS); i++)
         for (dimension grown = TRIANGLES; grown <= FORMATS[i].last; grown++)
-            print_growth(&FORMATS[i], grown);
+            if (is_chosen(&FORMATS[i], only))
+                print_growth(&FORMATS[i], grown);
     remove("a.mtl");
     return rmdir(folder) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
