@@ -76,8 +76,9 @@ static bool list_fresh_positions(corner_run *runs, size_t count, arena *memory)
     float *next = arena_allocate(memory, mesh->vertex_count, sizeof(float[3]));
     bool *is_seen = memory_allocate_zeroed(mesh->vertex_count, sizeof *is_seen);
     const bool allocated = next && is_seen;
+    uint32_t vertices[RUN_CORNERS] = {0};
     for (corner_run *run = runs; allocated && run < runs + count; run++) {
-        uint32_t vertices[RUN_CORNERS], found = 0;
+        uint32_t found = 0;
         for (uint32_t i = 0; i < run->count; i++) {
             const uint32_t vertex = vertices[found] = mesh->indices[run->first + i];
             found += !is_seen[vertex];

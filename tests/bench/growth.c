@@ -35,8 +35,9 @@ static patch make_patch(const model_plan *plan, uint32_t index)
     const uint32_t cells = (uint32_t)sqrt(plan->triangles_each / 2.0), row = cells + 1;
     const uint32_t columns = (uint32_t)ceil(sqrt(plan->patches));
     const uint32_t left = index % columns * row, bottom = index / columns * row;
-    patch made = {chiral_mesh_default(), require_memory(malloc(sizeof(float[3]) * row * row)),
-                  require_memory(malloc(sizeof(uint32_t[6]) * row * row))};
+    patch made = {chiral_mesh_default(),
+                  require_memory(calloc((size_t)row * row, sizeof(float[3]))),
+                  require_memory(calloc((size_t)row * row, sizeof(uint32_t[6])))};
     for (uint32_t i = 0; i < row * row; i++) {
         const uint32_t x = left + i % row, y = bottom + i / row;
         memcpy(made.positions + 3 * (size_t)i,
@@ -271,7 +272,7 @@ static cost least_cost(step *work, const char *path, int runs)
 
 static void print_loading(const format *kind)
 {
-    struct stat status;
+    struct stat status = {0};
     write_file(kind, TRIANGLES, MILLION);
     require(stat(kind->path, &status) == 0, kind->path);
     const double megabytes = 1e-6 * (double)status.st_size;
@@ -284,15 +285,14 @@ static void print_loading(const format *kind)
 static void print_growth(const format *kind, dimension grown)
 {
     static const char *const dimensions[] = {"triangles", "nodes", "materials"};
-    static const uint32_t counts[] = {100000, 5000, 5000};
-    write_file(kind, grown, counts[grown]);
+    const uint32_t count = grown == TRIANGLES ? 100000 : 5000;
+    write_file(kind, grown, count);
     const cost small = least_cost(load_and_draw, kind->path, RUNS);
-    write_file(kind, grown, FACTOR * counts[grown]);
+    write_file(kind, grown, FACTOR * count);
     const cost large = least_cost(load_and_draw, kind->path, RUNS);
-    printf("| %s | %u %s | %.0f to %.0f | %.1f | %.0f to %.0f | %.1f |\n", kind->name,
-           counts[grown], dimensions[grown], small.cpu_ms, large.cpu_ms,
-           large.cpu_ms / small.cpu_ms, small.megabytes, large.megabytes,
-           large.megabytes / small.megabytes);
+    printf("| %s | %u %s | %.0f to %.0f | %.1f | %.0f to %.0f | %.1f |\n", kind->name, count,
+           dimensions[grown], small.cpu_ms, large.cpu_ms, large.cpu_ms / small.cpu_ms,
+           small.megabytes, large.megabytes, large.megabytes / small.megabytes);
     remove(kind->path);
 }
 
