@@ -319,8 +319,8 @@ int main(int argc, char **argv)
         puts("\n| Format | Grows from | CPU ms | Ratio | Peak MB | Ratio |\n"
              "|---|---|---|---|---|---|");
     for (size_t i = 0; times_growth && i < COUNT_OF(FORMATS); i++)
-        for (dimension grown = TRIANGLES; grown <= FORMATS[i].last; grown++)
-            if (is_chosen(&FORMATS[i], only))
+        for (dimension grown = TRIANGLES; grown <= MATERIALS; grown++)
+            if (grown <= FORMATS[i].last && is_chosen(&FORMATS[i], only))
                 print_growth(&FORMATS[i], grown);
     remove("a.mtl");
     return rmdir(folder) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
