@@ -49,7 +49,8 @@ static void only_what_is_missing_or_out_of_date_is_written(void **state)
     assert_string_equal(shell("wc -l <out/manifest.jsonl"), "3\n");
 }
 
-/* A pipe in the place of view 3 holds the run there. */
+/* A pipe in the place of view 3 holds the run there. The supervisor may be behind its worker in
+ * noting the job, and the worker behind its supervisor in dying and leaving the lock. */
 static void stop_at_view_3(const char *folder, const char *signal)
 {
     char command[1024];
@@ -57,8 +58,10 @@ static void stop_at_view_3(const char *folder, const char *signal)
         command, sizeof command,
         "out=%s; mkdir -p $out/wedge; mkfifo $out/wedge/003.png;"
         "$chiral render wedge.obj --views sphere:6 -o $out/ --size 16x16 --threads 1 2>messages &"
-        "while kill -0 $! && ! test -f $out/wedge/002.png; do sleep 0.01; done;"
-        "kill -%s $!; wait $! 2>/dev/null; test $? -gt 128 && rm $out/wedge/003.png",
+        "while kill -0 $! && ! (test -f $out/wedge/002.png && grep -q pending $out/manifest.jsonl);"
+        "do sleep 0.01; done;"
+        "kill -%s $!; wait $! 2>/dev/null; test $? -gt 128 &&"
+        "flock $out/manifest.jsonl rm $out/wedge/003.png",
         folder, signal);
     shell(command);
 }
