@@ -91,7 +91,8 @@ static bool save_picture(const chiral_scene *scene, chiral_error *error)
     const bool drawn = renderer && chiral_render(renderer, scene, &camera, &settings,
                                                  &(chiral_target){.color = pixels}, error);
     chiral_renderer_destroy(renderer);
-    return drawn && chiral_image_save_png(&(chiral_image){WIDTH, HEIGHT, pixels}, "arm.png", error);
+    return drawn &&
+           chiral_image_save_png(&(chiral_image){WIDTH, HEIGHT, pixels}, "arm.png", 0, error);
 }
 
 int main(void)

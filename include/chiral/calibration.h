@@ -30,8 +30,8 @@ CHIRAL_API bool chiral_viewport_from_calibration(chiral_basis basis,
 /* Reads a JSON file of one camera or a list, for a scene in `basis`; "-" is standard input. Of the
  * `options`, which may be NULL, it takes the limits and the warnings. Release the `count` cameras,
  * at least one, with free(). */
-CHIRAL_API chiral_calibration *chiral_calibrations_load(const char *path, chiral_basis basis,
-                                                        const chiral_load_options *options,
-                                                        size_t *count, chiral_error *error);
+CHIRAL_API chiral_calibration *chiral_calibration_load(const char *path, chiral_basis basis,
+                                                       const chiral_load_options *options,
+                                                       size_t *count, chiral_error *error);
 
 #endif

@@ -53,8 +53,4 @@ CHIRAL_API chiral_framing chiral_framing_default(void);
 CHIRAL_API bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framing,
                                     chiral_camera *camera, chiral_error *error);
 
-/* A scene file's first camera, or else the default framing. `aspect` is width over height. */
-CHIRAL_API bool chiral_camera_default(const chiral_scene *scene, chiral_moment moment,
-                                      double aspect, chiral_camera *camera, chiral_error *error);
-
 #endif

@@ -11,10 +11,6 @@ typedef struct chiral_tolerance {
     double share;     /* or this share of the picture, from 0 to 1, if that is more. */
 } chiral_tolerance;
 
-/* How many pixels may differ in a picture of this size. */
-CHIRAL_API uint64_t chiral_tolerance_pixels(const chiral_tolerance *tolerance, uint32_t width,
-                                            uint32_t height);
-
 typedef struct chiral_rectangle {
     uint32_t x, y, width, height; /* x and y are the top left pixel's column and row. */
 } chiral_rectangle;
@@ -23,6 +19,7 @@ typedef struct chiral_comparison {
     bool matches;
     bool same_size; /* If not, the pictures do not match and the rest is zero. */
 
+    uint64_t allowed_pixels; /* What the tolerance comes to at this size. */
     uint64_t differing_pixels;
     chiral_rectangle box; /* Around those; all zeros if there are none. */
 
@@ -36,9 +33,6 @@ CHIRAL_API chiral_comparison chiral_image_compare(const chiral_image *expected,
                                                   const chiral_image *actual,
                                                   const chiral_tolerance *tolerance);
 
-/* The largest difference between the four channels of two pixels. */
-CHIRAL_API uint32_t chiral_pixel_error(const uint8_t expected[4], const uint8_t actual[4]);
-
 /* An opaque picture to look at: `expected` in pale grey, the pixels that differ from orange (by one
  * step) to dark red, those within the tolerance in pale blue, and a frame around the differences.
  * It is as large as both pictures, and what only one covers differs. Release it with
@@ -46,9 +40,5 @@ CHIRAL_API uint32_t chiral_pixel_error(const uint8_t expected[4], const uint8_t 
 CHIRAL_API bool chiral_image_diff(const chiral_image *expected, const chiral_image *actual,
                                   const chiral_tolerance *tolerance, chiral_image *diff,
                                   chiral_error *error);
-
-/* chiral_image_load for two files at once, on two threads. It gives both pictures or neither. */
-CHIRAL_API bool chiral_image_load_pair(const char *const paths[2], chiral_image images[2],
-                                       chiral_error *error);
 
 #endif

@@ -61,12 +61,14 @@ typedef struct chiral_animation_info {
 
 /* Each id must exist. */
 CHIRAL_API chiral_scene_info chiral_scene_inspect(const chiral_scene *scene);
-CHIRAL_API chiral_node_info chiral_node_inspect(const chiral_scene *scene, chiral_id node);
-CHIRAL_API chiral_geometry_counts chiral_mesh_inspect(const chiral_scene *scene, chiral_id mesh);
-CHIRAL_API chiral_camera_info chiral_camera_inspect(const chiral_scene *scene, chiral_id camera);
-CHIRAL_API chiral_light_info chiral_light_inspect(const chiral_scene *scene, chiral_id light);
-CHIRAL_API chiral_animation_info chiral_animation_inspect(const chiral_scene *scene,
-                                                          chiral_id animation);
+CHIRAL_API chiral_node_info chiral_scene_inspect_node(const chiral_scene *scene, chiral_id node);
+CHIRAL_API chiral_geometry_counts chiral_scene_inspect_mesh(const chiral_scene *scene,
+                                                            chiral_id mesh);
+CHIRAL_API chiral_camera_info chiral_scene_inspect_camera(const chiral_scene *scene,
+                                                          chiral_id camera);
+CHIRAL_API chiral_light_info chiral_scene_inspect_light(const chiral_scene *scene, chiral_id light);
+CHIRAL_API chiral_animation_info chiral_scene_inspect_animation(const chiral_scene *scene,
+                                                                chiral_id animation);
 
 /* The smallest box in world space around every vertex that is drawn, at all of the moments. No
  * moments is the rest pose. */

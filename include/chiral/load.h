@@ -19,9 +19,9 @@ typedef struct chiral_load_options {
 
 CHIRAL_API chiral_load_options chiral_load_options_default(void);
 
-/* The format that a name's extension stands for, such as "glTF", or NULL. It picks the inputs out
- * of a folder; loading goes by a file's contents. */
-CHIRAL_API const char *chiral_format_from_path(const char *path);
+/* Whether the name ends as those of a readable format do. It picks the inputs out of a folder;
+ * loading goes by a file's contents. */
+CHIRAL_API bool chiral_path_is_input(const char *path);
 
 /* "-" is standard input. `options` may be NULL. */
 CHIRAL_API chiral_scene *chiral_scene_load(const char *path, const chiral_load_options *options,

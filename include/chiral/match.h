@@ -54,6 +54,6 @@ CHIRAL_API bool chiral_scene_match(const chiral_scene *a, const chiral_scene *b,
 
 /* Whether a mesh's fronts face into the volume that it encloses. Undecidable if it encloses none:
  * an open surface has no inside. The mesh must exist. */
-CHIRAL_API chiral_answer chiral_mesh_is_inside_out(const chiral_scene *scene, chiral_id mesh);
+CHIRAL_API chiral_answer chiral_scene_mesh_is_inside_out(const chiral_scene *scene, chiral_id mesh);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CHIRAL_MATERIAL_H
 #define CHIRAL_MATERIAL_H
 
-#include <chiral/image.h>
+#include <chiral/color.h>
 
 typedef enum chiral_wrap { CHIRAL_WRAP_REPEAT, CHIRAL_WRAP_CLAMP, CHIRAL_WRAP_MIRROR } chiral_wrap;
 typedef enum chiral_filter { CHIRAL_FILTER_LINEAR, CHIRAL_FILTER_NEAREST } chiral_filter;

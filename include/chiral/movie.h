@@ -12,7 +12,7 @@ typedef enum chiral_movie_format {
     CHIRAL_MOVIE_WEBP /* Lossless, with alpha. At most 16383 pixels a side. */
 } chiral_movie_format;
 
-/* It holds its frames compressed. */
+/* It holds its frames compressed, and does not refer to those that it was given. */
 typedef struct chiral_movie chiral_movie;
 
 CHIRAL_API chiral_movie *chiral_movie_create(chiral_movie_format format, uint32_t width,

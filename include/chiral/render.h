@@ -3,6 +3,7 @@
 #define CHIRAL_RENDER_H
 
 #include <chiral/camera.h>
+#include <chiral/environment.h>
 
 typedef enum chiral_isa {
     CHIRAL_ISA_AUTO, /* The widest that the CPU has. */
@@ -67,7 +68,7 @@ typedef struct chiral_settings {
 
     chiral_lighting lighting; /* The light from all around, which adds to the scene's lights. */
     chiral_color ambient;
-    const chiral_environment *environment;
+    const chiral_environment *environment; /* Not copied: it must outlive the frame. */
 
     bool shadows;
     bool ambient_occlusion;
@@ -82,6 +83,11 @@ CHIRAL_API chiral_settings chiral_settings_default(void);
 
 /* The defaults, with whatever a scene file states. An environment belongs to the scene. */
 CHIRAL_API chiral_settings chiral_scene_settings(const chiral_scene *scene);
+
+/* A scene file's first camera, or else the default framing, for the size and the moment of
+ * `settings`. It frames a large scene on all cores. */
+CHIRAL_API bool chiral_scene_camera(const chiral_scene *scene, const chiral_settings *settings,
+                                    chiral_camera *camera, chiral_error *error);
 
 /* Buffers of width × height pixels, from the top row down, without padding. Any may be NULL.
  * All but `color` are sampled once, at the pixel's centre. */
@@ -101,7 +107,8 @@ typedef struct chiral_target {
     int32_t *material;    /* Its id, or the scene's count of materials for the default look; -1. */
 } chiral_target;
 
-/* The first frame of a scene also decodes its textures and clusters its meshes. */
+/* The first frame of a scene also decodes its textures and clusters its meshes. The scene keeps
+ * the results, for every renderer. */
 CHIRAL_API bool chiral_render(chiral_renderer *renderer, const chiral_scene *scene,
                               const chiral_camera *camera, const chiral_settings *settings,
                               const chiral_target *target, chiral_error *error);

@@ -1,10 +1,11 @@
-/* Building a scene in code, and asking what it holds.
+/* Building a scene in code.
  *
  * Any number of threads may read and render one scene at once, while none changes it.
  */
 #ifndef CHIRAL_SCENE_H
 #define CHIRAL_SCENE_H
 
+#include <chiral/image.h>
 #include <chiral/material.h>
 #include <chiral/math.h>
 
@@ -15,6 +16,8 @@ CHIRAL_API chiral_scene *chiral_scene_create(chiral_basis basis, chiral_error *e
 CHIRAL_API void chiral_scene_destroy(chiral_scene *scene);
 CHIRAL_API chiral_basis chiral_scene_basis(const chiral_scene *scene);
 
+/* Each chiral_scene_add_* function returns the id of a copy, with its arrays and its name. Any id
+ * that it is given must exist already. */
 CHIRAL_API chiral_id chiral_scene_add_image(chiral_scene *scene, const chiral_image *image,
                                             chiral_error *error);
 CHIRAL_API chiral_id chiral_scene_add_material(chiral_scene *scene, const chiral_material *material,

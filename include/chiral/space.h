@@ -51,11 +51,11 @@ typedef struct chiral_pixel_point {
 
 /* Where a point in world space is drawn, which may be outside the picture or the clip planes. Fails
  * for a point that is not in front of a perspective camera. */
-CHIRAL_API bool chiral_project(const chiral_viewport *viewport, chiral_vec3 world,
-                               chiral_pixel_point *pixel, chiral_error *error);
+CHIRAL_API bool chiral_viewport_project(const chiral_viewport *viewport, chiral_vec3 world,
+                                        chiral_pixel_point *pixel, chiral_error *error);
 
 /* The reverse. Two depths at one pixel give two points of the ray through it. */
-CHIRAL_API bool chiral_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel,
-                                 chiral_vec3 *world, chiral_error *error);
+CHIRAL_API bool chiral_viewport_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel,
+                                          chiral_vec3 *world, chiral_error *error);
 
 #endif

@@ -13,7 +13,8 @@
 
 typedef struct chiral_stack chiral_stack;
 
-/* Starts in the local space of `parent`, or with CHIRAL_NONE in the world's. */
+/* Starts in the local space of `parent`, or with CHIRAL_NONE in the world's. The stack changes the
+ * scene, which must outlive it. */
 CHIRAL_API chiral_stack *chiral_stack_begin(chiral_scene *scene, chiral_id parent);
 
 /* Frees the stack. False if any call failed, or if a push was never popped. */

@@ -16,8 +16,9 @@ typedef struct chiral_text_style {
 /* White on a dark panel, which can be read on any picture; 18 pixels. */
 CHIRAL_API chiral_text_style chiral_text_style_default(void);
 
-/* `x` and `y` are the top left corner of the panel; what falls outside the picture is left out.
- * '\n' starts a line. Any other character that is not printable ASCII shows as one box. */
+/* Changes the picture's pixels. `x` and `y` are the top left corner of the panel; what falls
+ * outside the picture is left out. '\n' starts a line. Any other character that is not printable
+ * ASCII shows as one box. */
 CHIRAL_API void chiral_image_draw_text(const chiral_image *image, int32_t x, int32_t y,
                                        const char *text, const chiral_text_style *style);
 

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <chiral/utility.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

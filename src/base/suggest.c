@@ -1,5 +1,5 @@
 /* "Did you mean": the word that a misspelling is nearest to. */
-#include <chiral/core.h>
+#include <chiral/utility.h>
 
 #include <string.h>
 
@@ -40,7 +40,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
-const char *chiral_suggest(const char *word, const char *const *candidates, size_t count)
+const char *chiral_word_suggest(const char *word, const char *const *candidates, size_t count)
 {
     const size_t length = strlen(word);
     const char *nearest = NULL;

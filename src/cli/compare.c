@@ -3,6 +3,7 @@
 #include "outputs.h"
 #include "text.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static bool check_request(const request *asked, report *out)
@@ -18,12 +19,45 @@ static bool check_request(const request *asked, report *out)
     return outputs_check_files(&diff, 1, asked->inputs, 2, out);
 }
 
+typedef struct loading {
+    const char *path;
+    chiral_image *image;
+    chiral_error error;
+} loading;
+
+static void *load(void *context)
+{
+    loading *job = context;
+    chiral_image_load(job->path, job->image, &job->error);
+    return NULL;
+}
+
+/* Decoding takes most of the time, so each picture gets a thread. */
+static bool load_pair(const request *asked, chiral_image pair[2], report *out)
+{
+    loading jobs[2] = {{.path = asked->inputs[0], .image = &pair[0]},
+                       {.path = asked->inputs[1], .image = &pair[1]}};
+    pthread_t second;
+    const bool is_shared = asked->threads != 1 && !pthread_create(&second, NULL, load, &jobs[1]);
+    load(&jobs[0]);
+    if (is_shared)
+        pthread_join(second, NULL);
+    else
+        load(&jobs[1]);
+    if (pair[0].pixels && pair[1].pixels)
+        return true;
+    out->error = jobs[pair[0].pixels ? 1 : 0].error;
+    chiral_image_free(&pair[0]);
+    chiral_image_free(&pair[1]);
+    return false;
+}
+
 static bool write_diff(const chiral_image pair[2], const request *asked, report *out)
 {
     chiral_image diff;
     const bool ok =
         chiral_image_diff(&pair[0], &pair[1], &asked->tolerance, &diff, &out->error) &&
-        chiral_image_save_png_on(&diff, asked->threads, asked->given[OPTION_DIFF], &out->error);
+        chiral_image_save_png(&diff, asked->given[OPTION_DIFF], asked->threads, &out->error);
     chiral_image_free(&diff);
     return ok;
 }
@@ -31,7 +65,7 @@ static bool write_diff(const chiral_image pair[2], const request *asked, report 
 static bool run(const request *asked, report *out)
 {
     chiral_image pair[2];
-    if (!check_request(asked, out) || !chiral_image_load_pair(asked->inputs, pair, &out->error))
+    if (!check_request(asked, out) || !load_pair(asked, pair, out))
         return false;
     const chiral_comparison result = chiral_image_compare(&pair[0], &pair[1], &asked->tolerance);
     out->failed = !result.matches;

@@ -10,9 +10,9 @@
 static bool choose_format(const request *asked, chiral_file_format *format, report *out)
 {
     const char *path = asked->given[OPTION_MODEL_OUTPUT];
-    const bool is_named = chiral_file_format_from_name(path, format, NULL);
+    const bool is_named = chiral_file_format_from_path(path, format, NULL);
     if (!asked->given[OPTION_FORMAT]) {
-        if (!is_named && !chiral_file_format_from_name(path, format, &out->error))
+        if (!is_named && !chiral_file_format_from_path(path, format, &out->error))
             report_append(out, ", or give --format");
         return is_named;
     }
@@ -98,7 +98,7 @@ static bool convert(const request *asked, chiral_scene *scene, chiral_save_optio
         return false;
     }
     char from_axes[CHIRAL_BASIS_TEXT_SIZE];
-    const chiral_transform matrix = chiral_conversion_matrix(&conversion, from);
+    const chiral_transform matrix = chiral_conversion_transform(&conversion, from);
     return report_add(out,
                       json_pack("{s:o, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "input",
                                 json_from_text(asked->input), "output", json_from_text(path),

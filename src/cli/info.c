@@ -41,26 +41,27 @@ static json_t *describe_details(const chiral_scene *scene, chiral_kind kind, chi
 {
     switch (kind) {
     case CHIRAL_KIND_NODE: {
-        const chiral_node_info node = chiral_node_inspect(scene, id);
+        const chiral_node_info node = chiral_scene_inspect_node(scene, id);
         json_t *links = json_pack("{s:o, s:o, s:o, s:o}", "parent", json_from_id(node.parent),
                                   "matrix", json_from_transform(&node.parent_from_local), "mesh",
                                   json_from_id(node.mesh), "skin", json_from_id(node.skin));
         return node.mesh == CHIRAL_NONE
                    ? links
-                   : json_merge(links, describe_geometry(chiral_mesh_inspect(scene, node.mesh)));
+                   : json_merge(links,
+                                describe_geometry(chiral_scene_inspect_mesh(scene, node.mesh)));
     }
     case CHIRAL_KIND_CAMERA: {
-        const chiral_camera_info camera = chiral_camera_inspect(scene, id);
+        const chiral_camera_info camera = chiral_scene_inspect_camera(scene, id);
         return json_pack("{s:i, s:o}", "node", camera.node, "lens", json_from_lens(&camera.lens));
     }
     case CHIRAL_KIND_LIGHT: {
         static const char *const types[] = {"directional", "point", "spot"};
-        const chiral_light_info light = chiral_light_inspect(scene, id);
+        const chiral_light_info light = chiral_scene_inspect_light(scene, id);
         return json_pack("{s:i, s:s, s:o}", "node", light.node, "type", types[light.light.type],
                          "intensity", json_from_number(light.light.intensity));
     }
     default: {
-        const chiral_animation_info span = chiral_animation_inspect(scene, id);
+        const chiral_animation_info span = chiral_scene_inspect_animation(scene, id);
         return json_pack("{s:o, s:o}", "start", json_from_number(span.start_seconds), "end",
                          json_from_number(span.end_seconds));
     }
@@ -105,7 +106,7 @@ static bool examine(const chiral_scene *scene, chiral_moment moment, findings *f
     if (!found->inside_out)
         return fail_memory(out);
     for (chiral_id mesh = 0; mesh < meshes; mesh++) {
-        found->inside_out[mesh] = chiral_mesh_is_inside_out(scene, mesh);
+        found->inside_out[mesh] = chiral_scene_mesh_is_inside_out(scene, mesh);
         found->inside_out_meshes += found->inside_out[mesh] == CHIRAL_YES;
     }
     for (chiral_id node = 0; node < chiral_scene_count(scene, CHIRAL_KIND_NODE); node++)
@@ -129,7 +130,7 @@ static json_t *list_nodes(const chiral_scene *scene, const findings *found, chir
     json_t *list = json_array();
     int depth = 0;
     for (chiral_id listed = 0; id != CHIRAL_NONE && listed < most; listed++) {
-        chiral_node_info node = chiral_node_inspect(scene, id);
+        chiral_node_info node = chiral_scene_inspect_node(scene, id);
         list = json_append(list, json_merge(describe(scene, CHIRAL_KIND_NODE, id),
                                             describe_place(found, id, node.mesh, depth)));
         if (node.first_child != CHIRAL_NONE) {
@@ -138,7 +139,7 @@ static json_t *list_nodes(const chiral_scene *scene, const findings *found, chir
             continue;
         }
         for (; node.next_sibling == CHIRAL_NONE && node.parent != CHIRAL_NONE; depth--)
-            node = chiral_node_inspect(scene, node.parent);
+            node = chiral_scene_inspect_node(scene, node.parent);
         id = node.next_sibling;
     }
     return list;

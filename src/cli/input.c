@@ -46,7 +46,7 @@ bool input_moment(const request *asked, const chiral_scene *scene, chiral_moment
             name ? chiral_scene_find(scene, CHIRAL_KIND_ANIMATION, name, &out->error) : 0;
     if (moment->animation == CHIRAL_NONE)
         return false;
-    const chiral_animation_info span = chiral_animation_inspect(scene, moment->animation);
+    const chiral_animation_info span = chiral_scene_inspect_animation(scene, moment->animation);
     const double seconds = asked->given[OPTION_TIME] ? asked->seconds : span.start_seconds;
     moment->seconds = fmin(fmax(seconds, span.start_seconds), span.end_seconds);
     return true;
@@ -62,7 +62,7 @@ static bool plan_sequence(const request *asked, const chiral_scene *scene, chira
                 ? "; --views alone turns it, and --duration sets a GIF's or WebP's pace"
                 : "");
     const double length =
-        chiral_animation_inspect(scene, first.animation).end_seconds - first.seconds;
+        chiral_scene_inspect_animation(scene, first.animation).end_seconds - first.seconds;
     /* Key times are floats, so the end may fall just short of the frame that it is meant to be. */
     const double frames = asked->frames ? asked->frames : floor(length * asked->fps + 1e-3) + 1;
     if (!(frames <= MAX_FRAMES))

@@ -133,7 +133,7 @@ enum { MAX_FRAMES = 1000000 };
 
 typedef struct view_choice {
     bool takes_cameras; /* The file's own, instead of the set. */
-    chiral_view_set set;
+    chiral_views set;
 } view_choice;
 
 typedef struct shard_choice {

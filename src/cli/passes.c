@@ -85,7 +85,7 @@ static bool save_painted(const chiral_array *array, pass kind, uint32_t threads,
         return fail_memory(out);
     pass_paint(array, kind, pixels);
     const chiral_image image = {array->width, array->height, (uint8_t *)pixels};
-    const bool saved = chiral_image_save_png_on(&image, threads, path, &out->error);
+    const bool saved = chiral_image_save_png(&image, path, threads, &out->error);
     free(pixels);
     return saved;
 }
@@ -94,11 +94,11 @@ bool buffers_save(const frame_buffers *buffers, pass kind, const char *path, rep
 {
     const chiral_array *array = &buffers->arrays[kind];
     if (kind == PASS_COLOR)
-        return chiral_image_save_png_on(&(chiral_image){array->width, array->height, array->values},
-                                        buffers->threads, path, &out->error);
+        return chiral_image_save_png(&(chiral_image){array->width, array->height, array->values},
+                                     path, buffers->threads, &out->error);
     if (kind == PASS_DEPTH16)
-        return chiral_depth_save_png(depths_of(buffers), buffers->depth_scale, buffers->threads,
-                                     path, &out->error);
+        return chiral_array_save_depth_png(depths_of(buffers), path, buffers->depth_scale,
+                                           buffers->threads, &out->error);
     return text_ends_with(path, ".png") ? save_painted(array, kind, buffers->threads, path, out)
                                         : chiral_array_save_npy(array, path, &out->error);
 }

@@ -105,7 +105,7 @@ void report_append(report *out, const char *format, ...)
 
 bool report_suggest(report *out, const char *typed, const char *const *words, size_t count)
 {
-    const char *near = chiral_suggest(typed, words, count);
+    const char *near = chiral_word_suggest(typed, words, count);
     if (near)
         report_append(out, "; did you mean %s?", near);
     return near;

@@ -33,7 +33,7 @@ static bool fail_unknown(const command *chosen, const char *word, report *out)
     for (const option *row = options; row < options + OPTION_COUNT; row++)
         if (row->group & chosen->groups)
             names[count++] = row->name + strlen("--");
-    const char *near = chiral_suggest(name + strspn(name, "-"), names, count);
+    const char *near = chiral_word_suggest(name + strspn(name, "-"), names, count);
     return near ? fail_usage(out, "unknown option %s; did you mean --%s?", name, near)
                 : fail_usage(out, "unknown option %s; see chiral %s --help", name, chosen->name);
 }
@@ -96,7 +96,7 @@ static bool check_views(const request *asked, report *out)
 {
     const char *const *given = asked->given;
     const bool has_set = given[OPTION_VIEWS] && !asked->views.takes_cameras;
-    const chiral_view_layout layout = asked->views.set.layout;
+    const chiral_views_layout layout = asked->views.set.layout;
     if (given[OPTION_SEED] && !(has_set && layout == CHIRAL_VIEWS_RANDOM))
         return fail_usage(out, "--seed is for --views random:N");
     if (given[OPTION_RADIUS] && (!has_set || asked->orbit.radius > 0))

@@ -154,7 +154,7 @@ bool as_views(const option *row, const char *text, void *field, report *out)
     if (choice < 0)
         return false;
     view_choice *views = field;
-    *views = (view_choice){choice > CHIRAL_VIEWS_SIDES, chiral_view_set_default()};
+    *views = (view_choice){choice > CHIRAL_VIEWS_SIDES, chiral_views_default()};
     if (!views->takes_cameras)
         views->set.layout = choice;
     if (choice < CHIRAL_VIEWS_SIDES)

@@ -36,7 +36,7 @@ bool view_report(const view *shot, const request *asked, report *out);
 bool view_place_camera(view *shot, const request *asked, report *out);
 
 /* The cameras of a set, all at `radius` from the target or, if that is 0, at one that fits. */
-bool view_place_set(view *shot, const request *asked, const chiral_view_set *set, double radius,
+bool view_place_set(view *shot, const request *asked, const chiral_views *set, double radius,
                     chiral_camera *cameras, report *out);
 
 json_t *json_from_lens(const chiral_lens *lens);

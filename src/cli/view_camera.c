@@ -136,14 +136,14 @@ bool view_place_camera(view *shot, const request *asked, report *out)
     return !asked->ortho || make_parallel(shot, asked, target, out);
 }
 
-bool view_place_set(view *shot, const request *asked, const chiral_view_set *set, double radius,
+bool view_place_set(view *shot, const request *asked, const chiral_views *set, double radius,
                     chiral_camera *cameras, report *out)
 {
     chiral_framing framing = framing_for(shot, asked);
     framing.target = asked->given[OPTION_TARGET] ? &asked->target : NULL;
     const bool is_fitted = radius == 0 || (asked->ortho && !asked->given[OPTION_FOV]);
     if (is_fitted && !(check_fitted_lens(asked, out) &&
-                       chiral_camera_frame_set(shot->scene, &framing, set, cameras, &out->error)))
+                       chiral_camera_frame_views(shot->scene, &framing, set, cameras, &out->error)))
         return false;
     if (radius == 0)
         return true;
@@ -153,7 +153,7 @@ bool view_place_set(view *shot, const request *asked, const chiral_view_set *set
         return false;
     chiral_lens lens = is_fitted ? cameras[0].lens : framing.lens;
     for (uint32_t i = 0; i < set->count; i++) {
-        chiral_spherical position = chiral_view_direction(set, i);
+        chiral_spherical position = chiral_views_direction(set, i);
         position.radius = radius;
         cameras[i] = chiral_camera_orbit(chiral_scene_basis(shot->scene), target, position);
     }

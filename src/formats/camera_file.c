@@ -4,6 +4,7 @@
 #include "scene/viewport.h"
 
 #include <chiral/calibration.h>
+#include <chiral/utility.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +61,7 @@ static bool check_stranger(json_cursor camera, json_cursor member)
     if (!has_pose && json_member(camera, "frames").value)
         return json_fail(camera, "this looks like NeRF's transforms.json; a camera file has the "
                                  "keys width, height, K and world_to_camera");
-    const char *meant = chiral_suggest(member.key, keys, COUNT_OF(keys));
+    const char *meant = chiral_word_suggest(member.key, keys, COUNT_OF(keys));
     if (meant && !json_member(camera, meant).value)
         return json_fail(camera, "unknown key \"%.80s\"; did you mean \"%s\"?", member.key, meant);
     return reader_warn(camera.document->source, "the key \"%.80s\" is ignored", member.key);
@@ -179,9 +180,9 @@ static chiral_calibration *read_cameras(json_cursor root, size_t *count)
     return NULL;
 }
 
-chiral_calibration *chiral_calibrations_load(const char *path, chiral_basis basis,
-                                             const chiral_load_options *options, size_t *count,
-                                             chiral_error *error)
+chiral_calibration *chiral_calibration_load(const char *path, chiral_basis basis,
+                                            const chiral_load_options *options, size_t *count,
+                                            chiral_error *error)
 {
     const chiral_load_options defaults = chiral_load_options_default();
     chiral_error unreported;

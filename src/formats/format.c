@@ -29,13 +29,13 @@ bool format_has_extension(const reader *source, const char *extensions)
     return false;
 }
 
-const char *chiral_format_from_path(const char *path)
+bool chiral_path_is_input(const char *path)
 {
     const reader named = {.name = path};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (format_has_extension(&named, formats[i].extensions))
-            return formats[i].name;
-    return NULL;
+            return true;
+    return false;
 }
 
 static const char *first_visible(const reader *source)

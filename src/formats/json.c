@@ -1,6 +1,8 @@
 /* Cursors, their paths, and the typed getters. */
 #include "formats/json.h"
 
+#include <chiral/utility.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -313,7 +315,7 @@ static size_t find_word(const char *word, const char *const *words)
 static bool fail_unknown(json_cursor at, const char *kind, const char *word,
                          const char *const *words, size_t count)
 {
-    const char *suggestion = chiral_suggest(word, words, count);
+    const char *suggestion = chiral_word_suggest(word, words, count);
     if (suggestion)
         return json_fail(at, "unknown %s \"%.80s\"; did you mean \"%s\"?", kind, word, suggestion);
     char list[880] = "";

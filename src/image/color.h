@@ -2,7 +2,7 @@
 #ifndef IMAGE_COLOR_H
 #define IMAGE_COLOR_H
 
-#include <chiral/image.h>
+#include <chiral/color.h>
 
 double linear_from_srgb(double encoded);
 double srgb_from_linear(double linear);

@@ -2,7 +2,6 @@
 #include <chiral/compare.h>
 
 #include "base/memory.h"
-#include "base/pool.h"
 #include "image/codec.h"
 #include "math/elementary.h"
 
@@ -11,7 +10,7 @@
 
 static const chiral_tolerance exact = {0};
 
-uint64_t chiral_tolerance_pixels(const chiral_tolerance *tolerance, uint32_t width, uint32_t height)
+static uint64_t allowed_pixels(const chiral_tolerance *tolerance, uint32_t width, uint32_t height)
 {
     /* The nudge keeps 0.29 of 100 pixels from being 28.999... */
     const double share = math_clamp(tolerance->share, 0, 1) * (1 + 1e-12);
@@ -29,7 +28,7 @@ static uint8_t distance(uint8_t a, uint8_t b)
     return (uint8_t)(larger(a, b) - (a < b ? a : b));
 }
 
-uint32_t chiral_pixel_error(const uint8_t expected[4], const uint8_t actual[4])
+static uint32_t pixel_error(const uint8_t expected[4], const uint8_t actual[4])
 {
     return larger(larger(distance(expected[0], actual[0]), distance(expected[1], actual[1])),
                   larger(distance(expected[2], actual[2]), distance(expected[3], actual[3])));
@@ -59,7 +58,7 @@ static span_errors measure_span(const uint8_t *expected, const uint8_t *actual, 
         errors.squares += (uint32_t)(difference * difference);
     }
     for (size_t i = 0; i < count; i++) {
-        const uint8_t error = (uint8_t)chiral_pixel_error(expected + 4 * i, actual + 4 * i);
+        const uint8_t error = (uint8_t)pixel_error(expected + 4 * i, actual + 4 * i);
         errors.largest = larger(errors.largest, error);
         errors.differing += error > allowed;
     }
@@ -74,10 +73,10 @@ static void widen_box(chiral_rectangle *box, const chiral_image *expected,
     const uint32_t old_left = is_first ? expected->width : box->x, old_end = box->x + box->width;
     uint32_t left = 0, end = expected->width;
     while (left < old_left &&
-           chiral_pixel_error(pixel_at(expected, left, y), pixel_at(actual, left, y)) <= allowed)
+           pixel_error(pixel_at(expected, left, y), pixel_at(actual, left, y)) <= allowed)
         left++;
-    while (end > old_end && chiral_pixel_error(pixel_at(expected, end - 1, y),
-                                               pixel_at(actual, end - 1, y)) <= allowed)
+    while (end > old_end &&
+           pixel_error(pixel_at(expected, end - 1, y), pixel_at(actual, end - 1, y)) <= allowed)
         end--;
     const uint32_t top = is_first ? y : box->y;
     *box = (chiral_rectangle){left, top, end - left, y + 1 - top};
@@ -117,7 +116,8 @@ chiral_comparison chiral_image_compare(const chiral_image *expected, const chira
             widen_box(&result.box, expected, actual, y, allowed);
     }
     result.psnr_decibels = psnr_decibels(squares, image_size(expected));
-    result.matches = result.differing_pixels <= chiral_tolerance_pixels(tolerance, width, height);
+    result.allowed_pixels = allowed_pixels(tolerance, width, height);
+    result.matches = result.differing_pixels <= result.allowed_pixels;
     return result;
 }
 
@@ -161,7 +161,7 @@ static rgba diff_pixel(const chiral_image *expected, const chiral_image *actual,
     static const rgba tolerated = {150, 200, 255, 255};
     if (!covers(expected, x, y) || !covers(actual, x, y))
         return heat(255);
-    const uint32_t error = chiral_pixel_error(pixel_at(expected, x, y), pixel_at(actual, x, y));
+    const uint32_t error = pixel_error(pixel_at(expected, x, y), pixel_at(actual, x, y));
     return error > allowed ? heat(error) : error > 0 ? tolerated : faded(pixel_at(expected, x, y));
 }
 
@@ -184,31 +184,4 @@ bool chiral_image_diff(const chiral_image *expected, const chiral_image *actual,
             *pixels++ =
                 is_on_frame(&box, x, y) ? frame : diff_pixel(expected, actual, x, y, allowed);
     return true;
-}
-
-typedef struct pair_job {
-    const char *const *paths;
-    chiral_image *images;
-    chiral_error errors[2];
-} pair_job;
-
-static void load_one(void *context, size_t index, uint32_t thread)
-{
-    (void)thread;
-    pair_job *job = context;
-    chiral_image_load(job->paths[index], &job->images[index], &job->errors[index]);
-}
-
-bool chiral_image_load_pair(const char *const paths[2], chiral_image images[2], chiral_error *error)
-{
-    pair_job job = {.paths = paths, .images = images};
-    thread_pool *pool = pool_create(2); /* Without one, the caller does both. */
-    pool_run(pool, 2, load_one, &job);
-    pool_destroy(pool);
-    if (images[0].pixels && images[1].pixels)
-        return true;
-    const chiral_error *cause = &job.errors[images[0].pixels ? 1 : 0];
-    chiral_image_free(&images[0]);
-    chiral_image_free(&images[1]);
-    return fail(error, cause->status, "%s", cause->message);
 }

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "image/encode_png.h"
 
+#include <chiral/array.h>
+
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,8 +40,8 @@ static size_t state_scale(double scale, char note[PNG_LONGEST_NOTE])
     return (size_t)size;
 }
 
-bool chiral_depth_save_png(const chiral_array *depth, double scale, uint32_t threads,
-                           const char *path, chiral_error *error)
+bool chiral_array_save_depth_png(const chiral_array *depth, const char *path, double scale,
+                                 uint32_t threads, chiral_error *error)
 {
     if (!depth->values || depth->type != CHIRAL_FLOAT32 || depth->channels != 1 ||
         !(scale > 0 && scale < 1e300))
@@ -51,7 +53,7 @@ bool chiral_depth_save_png(const chiral_array *depth, double scale, uint32_t thr
                                   memory_allocate((size_t)depth->width * depth->height, 2)};
     const bool done = ((samples.pixels && note.size > 0) || fail_memory(error)) &&
                       quantize(depth, scale, samples.pixels, path, error) &&
-                      png_save_grey16(&samples, note, threads, path, error);
+                      png_save_grey16(&samples, path, note, threads, error);
     free(samples.pixels);
     return done;
 }

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 
-#include <chiral/image.h>
+#include <chiral/array.h>
 
 #include <stdio.h>
 #include <string.h>

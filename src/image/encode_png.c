@@ -247,8 +247,8 @@ static uint8_t *concatenate(const byte_span *pieces, size_t count, size_t *size)
     return whole;
 }
 
-uint8_t *chiral_image_encode_png_on(const chiral_image *image, uint32_t threads, size_t *size,
-                                    chiral_error *error)
+uint8_t *chiral_image_encode_png(const chiral_image *image, uint32_t threads, size_t *size,
+                                 chiral_error *error)
 {
     png_job job = {.image = image};
     uint8_t *png = NULL;
@@ -268,25 +268,15 @@ static bool save(png_job *job, uint32_t threads, const char *path, chiral_error 
     return done;
 }
 
-bool chiral_image_save_png_on(const chiral_image *image, uint32_t threads, const char *path,
-                              chiral_error *error)
+bool chiral_image_save_png(const chiral_image *image, const char *path, uint32_t threads,
+                           chiral_error *error)
 {
     return save(&(png_job){.image = image}, threads, path, error);
 }
 
-bool png_save_grey16(const chiral_image *samples, byte_span note, uint32_t threads,
-                     const char *path, chiral_error *error)
+bool png_save_grey16(const chiral_image *samples, const char *path, byte_span note,
+                     uint32_t threads, chiral_error *error)
 {
     return save(&(png_job){.image = samples, .is_grey16 = true, .note = note}, threads, path,
                 error);
-}
-
-uint8_t *chiral_image_encode_png(const chiral_image *image, size_t *size, chiral_error *error)
-{
-    return chiral_image_encode_png_on(image, 0, size, error);
-}
-
-bool chiral_image_save_png(const chiral_image *image, const char *path, chiral_error *error)
-{
-    return chiral_image_save_png_on(image, 0, path, error);
 }

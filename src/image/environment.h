@@ -6,7 +6,8 @@
 #include "base/file.h"
 #include "base/pool.h"
 
-#include <chiral/image.h>
+#include <chiral/color.h>
+#include <chiral/environment.h>
 
 /* Level i is the radiance blurred by the GGX lobe of roughness (i / (LEVELS - 1))², so that sharp
  * reflections get more levels than dull ones. Level 0 is not blurred. Levels may share

@@ -39,7 +39,7 @@ static void add_part(enclosure *sums, const mesh_part *part, vec3 center, double
     }
 }
 
-chiral_answer chiral_mesh_is_inside_out(const chiral_scene *scene, chiral_id mesh)
+chiral_answer chiral_scene_mesh_is_inside_out(const chiral_scene *scene, chiral_id mesh)
 {
     const mesh_part *first = scene->parts.items + scene->meshes.items[mesh].first_part;
     const mesh_part *end = first + scene->meshes.items[mesh].part_count;

@@ -22,7 +22,7 @@ chiral_conversion chiral_conversion_default(void)
     return (chiral_conversion){.to = chiral_basis_default(), .scale = 1};
 }
 
-chiral_transform chiral_conversion_matrix(const chiral_conversion *conversion, chiral_basis from)
+chiral_transform chiral_conversion_transform(const chiral_conversion *conversion, chiral_basis from)
 {
     chiral_transform matrix = chiral_basis_change(from, conversion->to);
     for (int row = 0; row < 3; row++)
@@ -182,8 +182,8 @@ static void change_at_root(chiral_scene *scene, const chiral_conversion *convers
                            renumbering room)
 {
     const chiral_conversion back = {.to = scene->basis, .scale = 1 / conversion->scale};
-    const chiral_transform matrix = chiral_conversion_matrix(conversion, scene->basis);
-    const chiral_transform inverse = chiral_conversion_matrix(&back, conversion->to);
+    const chiral_transform matrix = chiral_conversion_transform(conversion, scene->basis);
+    const chiral_transform inverse = chiral_conversion_transform(&back, conversion->to);
     add_root(scene, &matrix, room);
     for (size_t i = 0; i < scene->cameras.count; i++)
         move_to_leaf(scene, &scene->cameras.items[i].aim, &inverse);
@@ -287,7 +287,7 @@ static bool check_conversion(const chiral_scene *scene, const chiral_conversion 
     if (!vec3_is_finite(conversion->shift))
         return fail(error, CHIRAL_ERROR_ARGUMENT, "a conversion's shift must be finite");
 
-    const chiral_transform matrix = chiral_conversion_matrix(conversion, scene->basis);
+    const chiral_transform matrix = chiral_conversion_transform(conversion, scene->basis);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const vec3 translation = transform_column(&scene->nodes.items[i].parent_from_local, 3);
         if (!vec3_is_finite(chiral_transform_point(&matrix, translation)))

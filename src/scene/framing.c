@@ -296,13 +296,13 @@ static bool frame_one(subject *model, const chiral_framing *framing, const extre
            place(model, eye, lens, camera);
 }
 
-static bool frame_set(subject *model, const chiral_framing *framing, const chiral_view_set *set,
+static bool frame_set(subject *model, const chiral_framing *framing, const chiral_views *set,
                       chiral_camera *cameras)
 {
     chiral_lens widest = framing->lens;
     double farthest = 0;
     for (uint32_t i = 0; i < set->count; i++) {
-        choose_axes(model, chiral_view_direction(set, i), framing->up);
+        choose_axes(model, chiral_views_direction(set, i), framing->up);
         chiral_lens lens = framing->lens;
         vec3 eye;
         if (!fit(model, framing->aspect, true, &lens, &eye))
@@ -311,7 +311,7 @@ static bool frame_set(subject *model, const chiral_framing *framing, const chira
         widest = i == 0 || lens.height > widest.height ? lens : widest;
     }
     for (uint32_t i = 0; i < set->count; i++) {
-        choose_axes(model, chiral_view_direction(set, i), framing->up);
+        choose_axes(model, chiral_views_direction(set, i), framing->up);
         if (!place(model, eye_at(model, &widest, farthest), widest, &cameras[i]))
             return false;
     }
@@ -337,8 +337,8 @@ chiral_framing chiral_framing_default(void)
 }
 
 /* `set` is NULL for one camera. */
-static bool frame(const chiral_scene *scene, const chiral_framing *framing,
-                  const chiral_view_set *set, chiral_camera *cameras, chiral_error *error)
+static bool frame(const chiral_scene *scene, const chiral_framing *framing, const chiral_views *set,
+                  chiral_camera *cameras, chiral_error *error)
 {
     if (!check_framing(framing, error))
         return false;
@@ -371,23 +371,23 @@ bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framin
     return frame(scene, framing, NULL, camera, error);
 }
 
-bool chiral_camera_frame_set(const chiral_scene *scene, const chiral_framing *framing,
-                             const chiral_view_set *set, chiral_camera *cameras,
-                             chiral_error *error)
+bool chiral_camera_frame_views(const chiral_scene *scene, const chiral_framing *framing,
+                               const chiral_views *set, chiral_camera *cameras, chiral_error *error)
 {
     chiral_framing from_start = *framing;
     from_start.direction = &set->start;
     return frame(scene, &from_start, set, cameras, error);
 }
 
-bool chiral_camera_default(const chiral_scene *scene, chiral_moment moment, double aspect,
-                           chiral_camera *camera, chiral_error *error)
+bool chiral_scene_camera(const chiral_scene *scene, const chiral_settings *settings,
+                         chiral_camera *camera, chiral_error *error)
 {
     if (scene->default_camera != CHIRAL_NONE)
-        return chiral_camera_from_scene(scene, scene->default_camera, moment, camera, error);
+        return chiral_camera_from_scene(scene, scene->default_camera, settings->moment, camera,
+                                        error);
     chiral_framing framing = chiral_framing_default();
-    framing.aspect = aspect;
-    framing.moments = &moment;
+    framing.aspect = (double)settings->width / settings->height;
+    framing.moments = &settings->moment;
     framing.moment_count = 1;
     return chiral_camera_frame(scene, &framing, camera, error);
 }

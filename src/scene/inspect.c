@@ -4,6 +4,7 @@
 #include "scene/extent.h"
 
 #include <chiral/inspect.h>
+#include <chiral/utility.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,7 +84,7 @@ static void explain_absence(const chiral_scene *scene, chiral_kind kind, const c
     }
     if (count > LISTED)
         snprintf(list + length, sizeof list - length, " and %d more", count - LISTED);
-    const char *near = chiral_suggest(wanted, names, name_count);
+    const char *near = chiral_word_suggest(wanted, names, name_count);
     error_set(error, CHIRAL_ERROR_ARGUMENT, "%s: there is no %s \"%s\"; it has %s%s%s%s",
               scene->name ? scene->name : "scene", kind_word(kind), wanted, list,
               near ? "; did you mean \"" : "", near ? near : "", near ? "\"?" : "");
@@ -136,7 +137,7 @@ chiral_scene_info chiral_scene_inspect(const chiral_scene *scene)
     return info;
 }
 
-chiral_node_info chiral_node_inspect(const chiral_scene *scene, chiral_id node)
+chiral_node_info chiral_scene_inspect_node(const chiral_scene *scene, chiral_id node)
 {
     const scene_node *own = &scene->nodes.items[node];
     return (chiral_node_info){.parent = own->parent,
@@ -147,26 +148,26 @@ chiral_node_info chiral_node_inspect(const chiral_scene *scene, chiral_id node)
                               .parent_from_local = own->parent_from_local};
 }
 
-chiral_geometry_counts chiral_mesh_inspect(const chiral_scene *scene, chiral_id mesh)
+chiral_geometry_counts chiral_scene_inspect_mesh(const chiral_scene *scene, chiral_id mesh)
 {
     chiral_geometry_counts counts = {0};
     count_mesh(scene, mesh, &counts);
     return counts;
 }
 
-chiral_camera_info chiral_camera_inspect(const chiral_scene *scene, chiral_id camera)
+chiral_camera_info chiral_scene_inspect_camera(const chiral_scene *scene, chiral_id camera)
 {
     const scene_camera *own = &scene->cameras.items[camera];
     return (chiral_camera_info){own->aim.node, own->lens};
 }
 
-chiral_light_info chiral_light_inspect(const chiral_scene *scene, chiral_id light)
+chiral_light_info chiral_scene_inspect_light(const chiral_scene *scene, chiral_id light)
 {
     const scene_light *own = &scene->lights.items[light];
     return (chiral_light_info){own->aim.node, own->values};
 }
 
-chiral_animation_info chiral_animation_inspect(const chiral_scene *scene, chiral_id animation)
+chiral_animation_info chiral_scene_inspect_animation(const chiral_scene *scene, chiral_id animation)
 {
     const scene_animation *own = &scene->animations.items[animation];
     return (chiral_animation_info){own->start_seconds, own->end_seconds};

@@ -40,8 +40,8 @@ static chiral_pixel_point principal_point(const chiral_viewport *viewport)
                                 .y = (0.5 + lens->shift_y) * viewport->height};
 }
 
-bool chiral_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_point *pixel,
-                    chiral_error *error)
+bool chiral_viewport_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_point *pixel,
+                             chiral_error *error)
 {
     chiral_transform axes;
     if (!viewport_axes(viewport, &axes, error))
@@ -60,8 +60,8 @@ bool chiral_project(const chiral_viewport *viewport, vec3 world, chiral_pixel_po
     return true;
 }
 
-bool chiral_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel, vec3 *world,
-                      chiral_error *error)
+bool chiral_viewport_unproject(const chiral_viewport *viewport, chiral_pixel_point pixel,
+                               vec3 *world, chiral_error *error)
 {
     chiral_transform axes;
     double scale;

@@ -37,7 +37,7 @@ static double random_share(uint64_t seed, uint64_t index)
     return (double)(bits >> 11) * 0x1p-53;
 }
 
-static chiral_spherical direction_of(const chiral_view_set *set, uint32_t index)
+static chiral_spherical direction_of(const chiral_views *set, uint32_t index)
 {
     switch (set->layout) {
     case CHIRAL_VIEWS_SPHERE:
@@ -56,7 +56,7 @@ static chiral_spherical direction_of(const chiral_view_set *set, uint32_t index)
     }
 }
 
-chiral_spherical chiral_view_direction(const chiral_view_set *set, uint32_t index)
+chiral_spherical chiral_views_direction(const chiral_views *set, uint32_t index)
 {
     const fenv_t callers = float_mode_enter();
     const chiral_spherical direction = direction_of(set, index);
@@ -64,12 +64,12 @@ chiral_spherical chiral_view_direction(const chiral_view_set *set, uint32_t inde
     return direction;
 }
 
-const char *chiral_side_name(uint32_t index)
+const char *chiral_views_side_name(uint32_t index)
 {
     return index < CHIRAL_SIDE_COUNT ? sides[index].name : NULL;
 }
 
-chiral_view_set chiral_view_set_default(void)
+chiral_views chiral_views_default(void)
 {
-    return (chiral_view_set){CHIRAL_VIEWS_TURNTABLE, 36, 0, {70, front_degrees, 1}};
+    return (chiral_views){CHIRAL_VIEWS_TURNTABLE, 36, 0, {70, front_degrees, 1}};
 }

@@ -51,7 +51,9 @@ void export_picture(session *s)
     picture full = {0};
     const bool claimed = picture_draw(&full, &file->shot, s->shown, 0, &file->log) &&
                          claim_name(file->path, name, &file->log);
-    if (claimed && chiral_image_save_png(&full.image, name, &file->log.error)) {
+    if (claimed &&
+        chiral_image_save_png(&full.image, name, chiral_renderer_threads(file->shot.renderer),
+                              &file->log.error)) {
         record(s, "pictures", name);
         session_notify(s, "Saved %s", name);
     } else {

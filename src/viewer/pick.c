@@ -20,7 +20,7 @@ static bool read_pixel(const view *shot, const chiral_target *passes, pick *foun
     const chiral_viewport viewport = {chiral_scene_basis(shot->scene), shot->camera,
                                       settings->width, settings->height};
     const chiral_pixel_point centre = {found->x + 0.5, found->y + 0.5, found->depth};
-    return chiral_unproject(&viewport, centre, &found->position, &out->error);
+    return chiral_viewport_unproject(&viewport, centre, &found->position, &out->error);
 }
 
 bool pick_at(const view *shot, uint32_t x, uint32_t y, pick *found, report *out)

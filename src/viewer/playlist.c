@@ -35,7 +35,7 @@ static bool append(playlist *list, const char *path, report *out)
 static bool append_if_model(void *list, const char *path, const char *relative, report *out)
 {
     (void)relative;
-    return !chiral_format_from_path(path) || append(list, path, out);
+    return !chiral_path_is_input(path) || append(list, path, out);
 }
 
 bool playlist_add(playlist *list, const char *path, bool was_dropped, report *out)

@@ -131,7 +131,7 @@ static void play(session *s, double seconds)
 {
     const view *shot = &s->file->shot;
     const chiral_moment at = shot->moments[0];
-    const chiral_animation_info span = chiral_animation_inspect(shot->scene, at.animation);
+    const chiral_animation_info span = chiral_scene_inspect_animation(shot->scene, at.animation);
     const double length = span.end_seconds - span.start_seconds;
     const double time =
         span.start_seconds +

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "support/scratch.h"
 
+#include <chiral/utility.h>
+
 #include <fcntl.h>
 #include <glob.h>
 #include <pthread.h>

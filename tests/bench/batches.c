@@ -5,7 +5,7 @@
 #include "bench/tables.h"
 #include "cli/clock.h"
 
-#include <chiral/convert.h>
+#include <chiral/save.h>
 
 #include <unistd.h>
 

@@ -5,7 +5,7 @@
 #include "bench/require.h"
 #include "bench/tables.h"
 
-#include <chiral/convert.h>
+#include <chiral/save.h>
 
 #include <limits.h>
 #include <signal.h>

@@ -119,7 +119,7 @@ static void save_picture(const trial *row, const char *view, const char *program
              row->job.settings.samples, program);
     chiral_error error;
     require(mkdir(folder, 0777) == 0 || errno == EEXIST, "cannot make the pictures' folder");
-    require(chiral_image_save_png(&row->picture, path, &error), error.message);
+    require(chiral_image_save_png(&row->picture, path, 0, &error), error.message);
 }
 
 typedef struct duel {

@@ -185,7 +185,7 @@ static void load_and_draw(const model_plan *plan, const char *path)
     settings.width = settings.height = SIDE;
     chiral_scene *scene = chiral_scene_load(path, NULL, &error);
     chiral_renderer *renderer = require_memory(chiral_renderer_create(NULL, NULL));
-    require(scene && chiral_camera_default(scene, settings.moment, 1, &camera, &error) &&
+    require(scene && chiral_scene_camera(scene, &settings, &camera, &error) &&
                 chiral_render(renderer, scene, &camera, &settings,
                               &(chiral_target){.color = pixels}, &error),
             error.message);

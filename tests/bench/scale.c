@@ -7,7 +7,7 @@
 #include "bench/require.h"
 #include "bench/tables.h"
 
-#include <chiral/convert.h>
+#include <chiral/save.h>
 
 #include <sys/stat.h>
 

@@ -57,10 +57,9 @@ workload workload_load(const char *path)
     require(job.scene, error.message);
     ensure_sun(job.scene);
     const chiral_moment rest = job.settings.moment;
-    const double aspect = (double)BENCH_WIDTH / BENCH_HEIGHT;
     require(job.scene->cameras.count > 0
                 ? chiral_camera_from_scene(job.scene, 0, rest, &job.camera, &error)
-                : chiral_camera_default(job.scene, rest, aspect, &job.camera, &error),
+                : chiral_scene_camera(job.scene, &job.settings, &job.camera, &error),
             error.message);
     return job;
 }

@@ -9,7 +9,8 @@ static void save(const char *path, uint32_t height, uint8_t alpha)
     uint8_t pixels[10][10][4];
     memset(pixels, 200, sizeof pixels);
     pixels[1][3][3] = alpha;
-    assert_true(chiral_image_save_png(&(chiral_image){10, height, (uint8_t *)pixels}, path, NULL));
+    assert_true(
+        chiral_image_save_png(&(chiral_image){10, height, (uint8_t *)pixels}, path, 0, NULL));
 }
 
 static void it_is_exact_unless_told_otherwise(void **state)
@@ -27,7 +28,7 @@ static void it_is_exact_unless_told_otherwise(void **state)
     assert_int_equal(pixel_of("diff.png", 3, 1), 0xff9600ff);
 
     expect_status("compare a.png b.png --tolerance 1", 1);
-    expect_success("compare a.png b.png --tolerance 2");
+    expect_success("compare a.png b.png --tolerance 2 --threads 1");
     expect_success("compare a.png b.png --max-pixels 1");
     expect_status("compare a.png b.png --max-pixels 0.9%", 1);
     expect_success("compare a.png b.png --max-pixels 1%");

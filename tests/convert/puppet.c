@@ -252,7 +252,7 @@ picture snapshot(chiral_renderer *renderer, const chiral_scene *scene, viewpoint
     chiral_camera camera;
     assert_true(view == BY_OWN_CAMERA
                     ? chiral_camera_from_scene(scene, 0, settings.moment, &camera, NULL)
-                    : chiral_camera_default(scene, settings.moment, 1, &camera, NULL));
+                    : chiral_scene_camera(scene, &settings, &camera, NULL));
     picture image = {PICTURE_SIDE, PICTURE_SIDE, {.color = calloc(PICTURE_SIDE * PICTURE_SIDE, 4)}};
     assert_true(chiral_render(renderer, scene, &camera, &settings, &image.target, NULL));
     return image;

@@ -74,7 +74,7 @@ void write_text(const char *path, const char *text)
 void write_picture(const char *path, uint32_t rgb)
 {
     uint8_t pixel[4] = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
-    assert_true(chiral_image_save_png(&(chiral_image){1, 1, pixel}, path, NULL));
+    assert_true(chiral_image_save_png(&(chiral_image){1, 1, pixel}, path, 0, NULL));
 }
 
 static vec3 corner_value(const mesh_part *part, const float *values, size_t width, size_t corner)

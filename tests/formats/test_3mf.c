@@ -36,7 +36,7 @@ static outcome try_seed(const char *path)
     blob parts;
     char *text;
     size_t size, png_size;
-    uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[]){255, 255, 255, 51}},
+    uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[]){255, 255, 255, 51}}, 0,
                                            &png_size, NULL);
     assert_true(file_read(path, UINT32_MAX, &parts, NULL));
     FILE *out = open_memstream(&text, &size);

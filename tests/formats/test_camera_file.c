@@ -26,7 +26,7 @@ static chiral_calibration load(const char *text, const char *basis_name, chiral_
     size_t count;
     *error = (chiral_error){0};
     chiral_calibration *cameras =
-        chiral_calibrations_load("camera.json", basis, &options, &count, error);
+        chiral_calibration_load("camera.json", basis, &options, &count, error);
     const chiral_calibration first = cameras ? cameras[0] : (chiral_calibration){0};
     free(cameras);
     return first;
@@ -37,11 +37,12 @@ static chiral_pixel_point project(const chiral_calibration *camera, vec3 world)
     chiral_viewport viewport;
     chiral_pixel_point pixel;
     assert_true(chiral_viewport_from_calibration(chiral_basis_default(), camera, &viewport, NULL));
-    assert_true(chiral_project(&viewport, world, &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, world, &pixel, NULL));
     return pixel;
 }
 
-/* The point 1, 1, 2 is at 3, 1, 4 for this camera. chiral_project counts from a pixel's corner. */
+/* The point 1, 1, 2 is at 3, 1, 4 for this camera. chiral_viewport_project counts from a pixel's
+ * corner. */
 static void a_camera_is_the_same_however_it_is_saved(void **state)
 {
     (void)state;

@@ -24,7 +24,7 @@ static void draw(outcome *result, picture *drawn)
     settings.width = settings.height = SIDE;
     settings.background = CHIRAL_BACKGROUND_TRANSPARENT;
     chiral_camera camera;
-    if (!chiral_camera_default(result->scene, settings.moment, 1, &camera, &result->error) ||
+    if (!chiral_scene_camera(result->scene, &settings, &camera, &result->error) ||
         !chiral_render(renderer, result->scene, &camera, &settings,
                        &(chiral_target){.color = drawn->pixels[0]}, &result->error))
         fail_msg("%s", result->error.message);

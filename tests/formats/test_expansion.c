@@ -2,6 +2,8 @@
 #include "models.h"
 #include "support/scratch.h"
 
+#include <chiral/utility.h>
+
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +25,7 @@ static void write_claim(const char *path, uint32_t side)
 {
     enum { CHUNK_TYPE = 12, WIDTH = 16, CHECKSUM = 29 };
     size_t size;
-    uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[4]){0}}, &size, NULL);
+    uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[4]){0}}, 0, &size, NULL);
     memcpy(png + WIDTH, (uint32_t[]){__builtin_bswap32(side), __builtin_bswap32(side)}, 8);
     const uint32_t checksum = libdeflate_crc32(0, png + CHUNK_TYPE, CHECKSUM - CHUNK_TYPE);
     memcpy(png + CHECKSUM, &(uint32_t){__builtin_bswap32(checksum)}, 4);

@@ -180,7 +180,7 @@ static void heights_become_normals(void **state)
     /* One white texel in 400 columns is two texels high: slopes of 45 degrees on each side. */
     static uint8_t heights[3][400][4];
     memset(heights[1][1], 255, 4);
-    assert_true(chiral_image_save_png(&(chiral_image){400, 3, heights[0][0]}, "peak.png", NULL));
+    assert_true(chiral_image_save_png(&(chiral_image){400, 3, heights[0][0]}, "peak.png", 0, NULL));
     chiral_scene *scene = expect_clean(try_material("newmtl m\nbump peak.png"));
     const chiral_id image = part_material(scene, 0)->maps[CHIRAL_MAP_NORMAL].image;
     const uint8_t *normals = scene->images.items[image].pixels;

@@ -86,7 +86,7 @@ static void draw(const chiral_scene *scene, chiral_settings settings, size_t cho
 
     chiral_camera camera;
     chiral_error error;
-    if (!chiral_camera_default(scene, settings.moment, (double)WIDTH / HEIGHT, &camera, &error) ||
+    if (!chiral_scene_camera(scene, &settings, &camera, &error) ||
         !chiral_render(shared_renderer(), scene, &camera, &settings, &target, &error))
         check_refusal(&error);
 }

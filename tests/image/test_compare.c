@@ -1,5 +1,5 @@
 /* Comparison against worked examples, and against a plain loop on random pictures. */
-#include "support/scratch.h"
+#include "support/check.h"
 
 #include <chiral/chiral.h>
 
@@ -46,7 +46,8 @@ static void two_errors_are_measured(void **state)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_int_equal(chiral_image_compare(&a, &b, &cases[i].tolerance).matches,
                          cases[i].matches);
-    assert_int_equal(chiral_tolerance_pixels(&(chiral_tolerance){.share = 0.29}, 100, 1), 29);
+    assert_int_equal(
+        chiral_image_compare(&a, &b, &(chiral_tolerance){.share = 0.29}).allowed_pixels, 29);
     free(a.pixels);
     free(b.pixels);
 }
@@ -138,25 +139,6 @@ static void the_diff_makes_one_step_in_one_pixel_stand_out(void **state)
     free(b.pixels);
 }
 
-static void a_pair_loads_whole_or_not_at_all(void **state)
-{
-    (void)state;
-    chiral_image a = filled(2, 3, 7), b = filled(4, 1, 9), pair[2];
-    chiral_error error;
-    assert_true(chiral_image_save_png(&a, "a.png", NULL));
-    assert_false(chiral_image_load_pair((const char *[]){"a.png", "b.png"}, pair, &error));
-    assert_contains(error.message, "b.png");
-    assert_true(!pair[0].pixels && !pair[1].pixels);
-    assert_true(chiral_image_save_png(&b, "b.png", NULL));
-    assert_true(chiral_image_load_pair((const char *[]){"a.png", "b.png"}, pair, &error));
-    assert_true(chiral_image_compare(&a, &pair[0], NULL).matches);
-    assert_true(chiral_image_compare(&b, &pair[1], NULL).matches);
-    chiral_image_free(&pair[0]);
-    chiral_image_free(&pair[1]);
-    free(a.pixels);
-    free(b.pixels);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,7 +147,6 @@ int main(void)
         cmocka_unit_test(a_wide_row_of_the_largest_errors_does_not_overflow),
         cmocka_unit_test(random_pictures_agree_with_a_plain_loop),
         cmocka_unit_test(the_diff_makes_one_step_in_one_pixel_stand_out),
-        scratch_test(a_pair_loads_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 #include "image/decode.h"
 #include "support/scratch.h"
 
+#include <chiral/array.h>
+
 #include <libdeflate.h>
 #include <spng.h>
 #include <stdlib.h>
@@ -40,7 +42,7 @@ static void pictures_round_trip_with_alpha_only_where_needed(void **state)
         pixels[size - 1] = opaque ? 255 : (uint8_t)(254 - trial);
 
         chiral_image loaded;
-        assert_true(chiral_image_save_png(&image, "out.png", NULL));
+        assert_true(chiral_image_save_png(&image, "out.png", 0, NULL));
         assert_true(chiral_image_load("out.png", &loaded, NULL));
         assert_int_equal(loaded.width, image.width);
         assert_int_equal(loaded.height, image.height);
@@ -101,8 +103,8 @@ static void bands_join_into_the_same_file_on_any_number_of_threads(void **state)
         image.pixels[4 * count - 1] = channels == 4 ? 7 : 255;
 
         size_t size, shared_size;
-        uint8_t *png = chiral_image_encode_png_on(&image, 1, &size, NULL);
-        uint8_t *shared = chiral_image_encode_png_on(&image, 3, &shared_size, NULL);
+        uint8_t *png = chiral_image_encode_png(&image, 1, &size, NULL);
+        uint8_t *shared = chiral_image_encode_png(&image, 3, &shared_size, NULL);
         assert_int_equal(size, shared_size);
         assert_memory_equal(png, shared, size);
         expect_valid_file(png, size, &image);
@@ -118,11 +120,11 @@ static void errors_name_the_file(void **state)
     (void)state;
     uint8_t pixel[4] = {0};
     chiral_error error;
-    assert_false(chiral_image_save_png(&(chiral_image){1, 0, pixel}, "a.png", &error));
+    assert_false(chiral_image_save_png(&(chiral_image){1, 0, pixel}, "a.png", 0, &error));
     assert_string_equal(error.message, "a.png: the picture has no pixels");
-    assert_false(chiral_image_save_png(&(chiral_image){16385, 1, pixel}, "a.png", &error));
+    assert_false(chiral_image_save_png(&(chiral_image){16385, 1, pixel}, "a.png", 0, &error));
     assert_int_equal(error.status, CHIRAL_ERROR_ARGUMENT);
-    assert_false(chiral_image_save_png(&(chiral_image){1, 1, pixel}, "absent/a.png", &error));
+    assert_false(chiral_image_save_png(&(chiral_image){1, 1, pixel}, "absent/a.png", 0, &error));
     assert_int_equal(error.status, CHIRAL_ERROR_SYSTEM);
 
     chiral_image image;
@@ -138,7 +140,7 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
     float depths[] = {0, 1e-9F, 1.2344F, 1.2346F, 0.256F, 65.535F};
     const uint16_t expected[] = {0, 1, 1234, 1235, 256, 65535};
     const chiral_array array = {3, 2, 1, CHIRAL_FLOAT32, depths};
-    assert_true(chiral_depth_save_png(&array, 1000, 1, "depth.png", NULL));
+    assert_true(chiral_array_save_depth_png(&array, "depth.png", 1000, 1, NULL));
 
     blob file;
     assert_true(file_read("depth.png", UINT32_MAX, &file, NULL));
@@ -160,10 +162,10 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
 
     chiral_error error;
     depths[5] = 65.536F;
-    assert_false(chiral_depth_save_png(&array, 1000, 1, "deep.png", &error));
+    assert_false(chiral_array_save_depth_png(&array, "deep.png", 1000, 1, &error));
     assert_contains(error.message, "from 0 to 65.535, not 65.536; lower the scale");
     depths[5] = -1;
-    assert_false(chiral_depth_save_png(&array, 1000, 1, "deep.png", &error));
+    assert_false(chiral_array_save_depth_png(&array, "deep.png", 1000, 1, &error));
     assert_contains(error.message, "not -1");
     assert_false(file_read("deep.png", UINT32_MAX, &file, NULL));
 }

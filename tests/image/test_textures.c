@@ -37,7 +37,7 @@ static int draw(const char *color, const char *normal, const char *roughness, ui
     chiral_settings settings = chiral_settings_default();
     settings.width = settings.height = SIDE;
     chiral_camera camera;
-    assert_true(chiral_camera_default(scene, settings.moment, 1, &camera, NULL));
+    assert_true(chiral_scene_camera(scene, &settings, &camera, NULL));
     assert_true(chiral_render(renderer, scene, &camera, &settings,
                               &(chiral_target){.color = pixels}, NULL));
     chiral_renderer_destroy(renderer);
@@ -61,7 +61,7 @@ static void save_plain(const char *path, uint8_t red_and_green)
     static uint8_t pixels[4 * PIXELS];
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = i % 4 < 2 ? red_and_green : 255;
-    assert_true(chiral_image_save_png(&(chiral_image){SIDE, SIDE, pixels}, path, NULL));
+    assert_true(chiral_image_save_png(&(chiral_image){SIDE, SIDE, pixels}, path, 0, NULL));
 }
 
 static void a_file_that_breaks_halfway_leaves_nothing_in_the_texture(void **state)

@@ -313,7 +313,7 @@ static void hierarchy_and_bases_are_allowed_for(void **state)
 
 static chiral_answer is_inside_out(chiral_scene *scene)
 {
-    const chiral_answer answer = chiral_mesh_is_inside_out(scene, 0);
+    const chiral_answer answer = chiral_scene_mesh_is_inside_out(scene, 0);
     chiral_scene_destroy(scene);
     return answer;
 }

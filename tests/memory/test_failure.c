@@ -68,8 +68,7 @@ static bool draw(const chiral_scene *scene, const chiral_image *picture, chiral_
     settings.width = settings.height = SIDE;
     chiral_camera camera;
     chiral_renderer *renderer = chiral_renderer_create(&options, error);
-    const bool done = renderer &&
-                      chiral_camera_default(scene, settings.moment, 1, &camera, error) &&
+    const bool done = renderer && chiral_scene_camera(scene, &settings, &camera, error) &&
                       chiral_render(renderer, scene, &camera, &settings,
                                     &(chiral_target){.color = picture->pixels}, error);
     chiral_renderer_destroy(renderer);
@@ -83,8 +82,8 @@ static bool make_picture(const char *path, uint8_t *pixels, chiral_error *error)
     chiral_image picture = {SIDE, SIDE, NULL};
     picture.pixels = pixels;
     chiral_scene *scene = chiral_scene_load(path, &options, error);
-    const bool done =
-        scene && draw(scene, &picture, error) && chiral_image_save_png(&picture, "out.png", error);
+    const bool done = scene && draw(scene, &picture, error) &&
+                      chiral_image_save_png(&picture, "out.png", 0, error);
     chiral_scene_destroy(scene);
     return done;
 }

@@ -19,8 +19,7 @@ shot shot_load(const char *path, const chiral_basis *basis)
     if (!view.scene)
         fail_msg("%s", error.message);
     view.settings = chiral_scene_settings(view.scene);
-    const double aspect = (double)view.settings.width / view.settings.height;
-    if (!chiral_camera_default(view.scene, view.settings.moment, aspect, &view.camera, &error))
+    if (!chiral_scene_camera(view.scene, &view.settings, &view.camera, &error))
         fail_msg("%s", error.message);
     return view;
 }

@@ -156,7 +156,8 @@ static void framing_fills_and_centres_the_picture(void **state)
         double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
         chiral_pixel_point pixel;
         for (int i = 0; i < 12; i++) {
-            assert_true(chiral_project(&viewport, vec3_from_floats(corners[i]), &pixel, NULL));
+            assert_true(
+                chiral_viewport_project(&viewport, vec3_from_floats(corners[i]), &pixel, NULL));
             left = fmin(left, pixel.x), right = fmax(right, pixel.x);
             top = fmin(top, pixel.y), bottom = fmax(bottom, pixel.y);
         }
@@ -167,17 +168,18 @@ static void framing_fills_and_centres_the_picture(void **state)
         const vec3 target = {1, -1, 0.5};
         framing.target = &target;
         assert_true(chiral_camera_frame(scene, &framing, &viewport.camera, NULL));
-        assert_true(chiral_project(&viewport, target, &pixel, NULL));
+        assert_true(chiral_viewport_project(&viewport, target, &pixel, NULL));
         assert_near(pixel.x, 150, 1e-6);
         assert_near(pixel.y, 100, 1e-6);
 
-        chiral_view_set set = chiral_view_set_default();
+        chiral_views set = chiral_views_default();
         chiral_camera cameras[3];
         set.count = COUNT_OF(cameras);
-        assert_true(chiral_camera_frame_set(scene, &framing, &set, cameras, NULL));
+        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, NULL));
         for (int i = 0; i < 3 * 12; i++) {
             viewport.camera = cameras[i / 12];
-            assert_true(chiral_project(&viewport, vec3_from_floats(corners[i % 12]), &pixel, NULL));
+            assert_true(chiral_viewport_project(&viewport, vec3_from_floats(corners[i % 12]),
+                                                &pixel, NULL));
             assert_true(fabs(pixel.x - 150) < 139 && fabs(pixel.y - 100) < 93);
         }
         chiral_scene_destroy(scene);

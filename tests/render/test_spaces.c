@@ -119,10 +119,10 @@ static int check_pixels(const chiral_viewport *viewport, const chiral_pose *pose
         const chiral_pixel_point seen = {column + 0.5, row + 0.5, image->target.depth[i]};
         chiral_pixel_point again;
         vec3 world, local;
-        assert_true(chiral_unproject(viewport, seen, &world, NULL));
+        assert_true(chiral_viewport_unproject(viewport, seen, &world, NULL));
         assert_true(chiral_pose_point_to_local(pose, node, world, &local, NULL));
         assert_near(fmax(fabs(local.x), fmax(fabs(local.y), fabs(local.z))), 0.5, 2e-3);
-        assert_true(chiral_project(viewport, world, &again, NULL));
+        assert_true(chiral_viewport_project(viewport, world, &again, NULL));
         assert_at(((vec3){again.x, again.y, again.depth}), seen.x, seen.y, seen.depth);
     }
     return covered;
@@ -161,12 +161,12 @@ static void twice_as_far_is_half_as_wide(void **state)
         100};
     viewport.camera.lens.fov_degrees = 90;
     chiral_pixel_point pixel;
-    assert_true(chiral_project(&viewport, (vec3){1, 1, -2}, &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -2}, &pixel, NULL));
     assert_at(((vec3){pixel.x, pixel.y, pixel.depth}), 125, 25, 2);
-    assert_true(chiral_project(&viewport, (vec3){1, 1, -4}, &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -4}, &pixel, NULL));
     assert_at(((vec3){pixel.x, pixel.y, pixel.depth}), 112.5, 37.5, 4);
     chiral_error error;
-    assert_false(chiral_project(&viewport, Z, &pixel, &error));
+    assert_false(chiral_viewport_project(&viewport, Z, &pixel, &error));
     assert_contains(error.message, "not in front");
 }
 

@@ -157,8 +157,9 @@ static void all_48_bases_get_the_same_view(void **state)
     const chiral_transform identity = chiral_transform_identity();
     const chiral_basis home = chiral_basis_default();
     chiral_scene *scene = scene_of(home, CHIRAL_POINTS, positions, CLOUD, identity);
+    const chiral_settings wide = {.width = 3, .height = 2, .moment = chiral_moment_default()};
     chiral_camera expected, camera;
-    assert_true(chiral_camera_default(scene, chiral_moment_default(), 1.5, &expected, NULL));
+    assert_true(chiral_scene_camera(scene, &wide, &expected, NULL));
     chiral_scene_destroy(scene);
     assert_true(expected.forward.x < 0 && expected.forward.y < 0 && expected.forward.z < 0);
 
@@ -173,7 +174,7 @@ static void all_48_bases_get_the_same_view(void **state)
             vec3_to_floats(chiral_transform_point(&change, vec3_from_floats(positions + 3 * i)),
                            changed + 3 * i);
         scene = scene_of(basis, CHIRAL_POINTS, changed, CLOUD, identity);
-        assert_true(chiral_camera_default(scene, chiral_moment_default(), 1.5, &camera, NULL));
+        assert_true(chiral_scene_camera(scene, &wide, &camera, NULL));
         assert_same_vector(camera.eye, chiral_transform_point(&change, expected.eye), 0);
         assert_same_vector(camera.forward, chiral_transform_point(&change, expected.forward), 0);
         assert_same_vector(camera.up, chiral_transform_point(&change, expected.up), 0);
@@ -194,7 +195,8 @@ static void a_flat_model_is_never_edge_on(void **state)
                                                                 (vec3){trial % 2 ? -1 : 1, 1, 1});
         chiral_scene *scene = scene_of(chiral_basis_default(), CHIRAL_TRIANGLES, strip, 6, turn);
         chiral_camera camera;
-        assert_true(chiral_camera_default(scene, chiral_moment_default(), 1, &camera, NULL));
+        const chiral_settings square = {.width = 1, .height = 1, .moment = chiral_moment_default()};
+        assert_true(chiral_scene_camera(scene, &square, &camera, NULL));
         const vec3 front = chiral_transform_direction(&turn, (vec3){0, 0, 1});
         const double facing = -vec3_dot(front, camera.forward);
         assert_true(fabs(facing) > 0.59);

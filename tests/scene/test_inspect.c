@@ -43,11 +43,11 @@ static void counts_and_links_follow_the_hierarchy(void **state)
     const chiral_scene *scene = *state;
     assert_int_equal(chiral_scene_count(scene, CHIRAL_KIND_NODE), 2);
     assert_int_equal(chiral_scene_count(scene, CHIRAL_KIND_LIGHT), 0);
-    assert_int_equal(chiral_mesh_inspect(scene, 0).triangles, 1);
+    assert_int_equal(chiral_scene_inspect_mesh(scene, 0).triangles, 1);
     assert_int_equal(chiral_scene_inspect(scene).drawn.triangles, 2);
-    assert_int_equal(chiral_node_inspect(scene, 0).first_child, 1);
-    assert_int_equal(chiral_node_inspect(scene, 1).parent, 0);
-    assert_int_equal(chiral_camera_inspect(scene, 0).node, 1);
+    assert_int_equal(chiral_scene_inspect_node(scene, 0).first_child, 1);
+    assert_int_equal(chiral_scene_inspect_node(scene, 1).parent, 0);
+    assert_int_equal(chiral_scene_inspect_camera(scene, 0).node, 1);
 }
 
 static void bounds_touch_the_vertices_in_use(void **state)

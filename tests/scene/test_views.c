@@ -4,14 +4,15 @@
 
 #include <chiral/chiral.h>
 
-static vec3 direction_of(const chiral_view_set *set, uint32_t index)
+static vec3 direction_of(const chiral_views *set, uint32_t index)
 {
-    return chiral_spherical_to_cartesian(chiral_basis_default(), chiral_view_direction(set, index));
+    return chiral_spherical_to_cartesian(chiral_basis_default(),
+                                         chiral_views_direction(set, index));
 }
 
 /* The cap that each view has for itself has an angle of 2/√n, so a perfect packing would have
  * neighbours 3.8/√n apart and nothing farther than 2.2/√n from a view. */
-static void assert_even(chiral_view_set set, double whole_count)
+static void assert_even(chiral_views set, double whole_count)
 {
     const double unit = 1 / sqrt(whole_count);
     for (uint32_t i = 0; i < set.count; i++)
@@ -33,8 +34,8 @@ static void spheres_are_even_and_have_their_poles(void **state)
 {
     (void)state;
     for (uint32_t count = 2; count < 200; count += count / 2) {
-        const chiral_view_set sphere = {.layout = CHIRAL_VIEWS_SPHERE, .count = count};
-        const chiral_view_set upper = {.layout = CHIRAL_VIEWS_HEMISPHERE, .count = count};
+        const chiral_views sphere = {.layout = CHIRAL_VIEWS_SPHERE, .count = count};
+        const chiral_views upper = {.layout = CHIRAL_VIEWS_HEMISPHERE, .count = count};
         assert_near(direction_of(&sphere, 0).y, 1, 0);
         assert_near(direction_of(&sphere, count - 1).y, -1, 0);
         assert_near(direction_of(&upper, 0).y, 1, 0);
@@ -48,7 +49,7 @@ static void spheres_are_even_and_have_their_poles(void **state)
 static void random_views_are_uniform(void **state)
 {
     (void)state;
-    const chiral_view_set set = {.layout = CHIRAL_VIEWS_RANDOM, .count = 8000, .seed = 5};
+    const chiral_views set = {.layout = CHIRAL_VIEWS_RANDOM, .count = 8000, .seed = 5};
     int bins[3][4] = {{0}};
     for (uint32_t i = 0; i < set.count; i++) {
         const vec3 point = direction_of(&set, i);
@@ -78,13 +79,13 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
     chiral_scene_add_node(scene, &node, NULL);
 
     for (int kind = 0; kind < 10; kind++) {
-        const chiral_view_set set = {(chiral_view_layout)(kind / 2), 6, 1, {70, 20, 1}};
+        const chiral_views set = {(chiral_views_layout)(kind / 2), 6, 1, {70, 20, 1}};
         chiral_framing framing = chiral_framing_default();
         framing.aspect = 1.5;
         framing.target = &(vec3){5.5, 7, 8};
         framing.lens.projection = kind % 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         chiral_camera cameras[6];
-        assert_true(chiral_camera_frame_set(scene, &framing, &set, cameras, NULL));
+        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, NULL));
         double reach = 0;
         for (int i = 0; i < 6; i++) {
             port.camera = cameras[i];
@@ -93,8 +94,8 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
             assert_near(cameras[i].lens.height, cameras[0].lens.height, 0);
             for (int j = 0; j < 30; j++) {
                 chiral_pixel_point at;
-                assert_true(chiral_project(&port, (vec3){points[j][0], points[j][1], points[j][2]},
-                                           &at, NULL));
+                assert_true(chiral_viewport_project(
+                    &port, (vec3){points[j][0], points[j][1], points[j][2]}, &at, NULL));
                 reach = fmax(reach, fmax(fabs(at.x / 150 - 1), fabs(at.y / 100 - 1)));
             }
         }

@@ -91,8 +91,8 @@ static void named_animations_leave_the_rest_alone(void **state)
         {"animate": {"name": "rise", "keys": [{"time": 7, "scale": 2}]}}));
     const vec3 x = {1, 0, 0};
     assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_ANIMATION, "grow", NULL), 1);
-    assert_near(chiral_animation_inspect(scene, 0).start_seconds, 2, 0);
-    assert_near(chiral_animation_inspect(scene, 0).end_seconds, 7, 0);
+    assert_near(chiral_scene_inspect_animation(scene, 0).start_seconds, 2, 0);
+    assert_near(chiral_scene_inspect_animation(scene, 0).end_seconds, 7, 0);
     assert_vec3(moved(scene, 0, chiral_moment_default(), x), 0, 0, 2);
     assert_vec3(moved(scene, 0, (chiral_moment){0, 0}, x), 0, 5, 2);
     assert_vec3(moved(scene, 0, (chiral_moment){1, 0}, x), 0, 0, -3);
@@ -176,7 +176,7 @@ static void the_riding_camera_keeps_the_player_still(void **state)
         chiral_pixel_point pixel;
         const vec3 watched = moved(scene, node_named(scene, "player"), moment, (vec3){0, 1, 2});
         assert_true(chiral_camera_from_scene(scene, 0, moment, &viewport.camera, NULL));
-        assert_true(chiral_project(&viewport, watched, &pixel, NULL));
+        assert_true(chiral_viewport_project(&viewport, watched, &pixel, NULL));
         assert_vec3(((vec3){pixel.x, pixel.y, pixel.depth}), 100, 50, hypot(1.4, 6.5));
     }
     assert_close(viewport.camera.eye, ((vec3){2 - 4.5 / 2, 2.4, 12 - 4.5 * sqrt(0.75)}));

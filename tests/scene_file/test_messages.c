@@ -1,6 +1,8 @@
 /* Each slip in a scene file gets a message with its place and its cause. */
 #include "scene_file/loading.h"
 
+#include <chiral/utility.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -156,10 +158,10 @@ static void suggestions_are_the_nearest_word_or_none(void **state)
                                     {"SHADOW", "shadows"},   {"back", "background"},
                                     {"shadows2", "shadows"}, {"bakgruond", "background"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        assert_string_equal(chiral_suggest(pairs[i][0], words, COUNT_OF(words)), pairs[i][1]);
-    assert_null(chiral_suggest("teapot", words, COUNT_OF(words)));
-    assert_null(chiral_suggest("", words, COUNT_OF(words)));
-    assert_null(chiral_suggest("size", words, 0));
+        assert_string_equal(chiral_word_suggest(pairs[i][0], words, COUNT_OF(words)), pairs[i][1]);
+    assert_null(chiral_word_suggest("teapot", words, COUNT_OF(words)));
+    assert_null(chiral_word_suggest("", words, COUNT_OF(words)));
+    assert_null(chiral_word_suggest("size", words, 0));
 }
 
 /* `leaf` within `depth` nodes. */

@@ -62,7 +62,7 @@ static chiral_pixel_point pixel_for(const world *w, double right, double up, dou
 {
     const chiral_viewport viewport = {w->basis, camera_of(w), SIDE, SIDE};
     chiral_pixel_point pixel;
-    assert_true(chiral_project(&viewport, place(w, right, up, forward), &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, place(w, right, up, forward), &pixel, NULL));
     return pixel;
 }
 
@@ -175,9 +175,10 @@ static void taking_a_camera_over_does_not_move_it(void **state)
 
         chiral_vec3 point;
         chiral_pixel_point after;
-        assert_true(chiral_unproject(&before, (chiral_pixel_point){100, 700, 2}, &point, NULL));
-        assert_true(chiral_project(&(chiral_viewport){w.basis, camera_of(&w), SIDE, SIDE}, point,
-                                   &after, NULL));
+        assert_true(
+            chiral_viewport_unproject(&before, (chiral_pixel_point){100, 700, 2}, &point, NULL));
+        assert_true(chiral_viewport_project(&(chiral_viewport){w.basis, camera_of(&w), SIDE, SIDE},
+                                            point, &after, NULL));
         assert_at(after, 100, 700);
     }
 }

@@ -47,8 +47,8 @@ bool cameras_read(job *work, report *out)
     load.limits = asked->limits;
     load.warnings = report_warnings(out, asked->strict);
     size_t count;
-    work->calibrations = chiral_calibrations_load(asked->given[OPTION_CAMERA_FILE], basis, &load,
-                                                  &count, &out->error);
+    work->calibrations = chiral_calibration_load(asked->given[OPTION_CAMERA_FILE], basis, &load,
+                                                 &count, &out->error);
     if (!work->calibrations)
         return false;
     if (!(work->views = calloc(count, sizeof *work->views)))

@@ -15,7 +15,7 @@ static chiral_id *find_groups(const chiral_scene *scene)
     const chiral_id count = chiral_scene_count(scene, CHIRAL_KIND_NODE);
     chiral_id *groups = calloc((size_t)count + 1, sizeof *groups);
     for (chiral_id node = 0; groups && node < count; node++) {
-        const chiral_id parent = chiral_node_inspect(scene, node).parent;
+        const chiral_id parent = chiral_scene_inspect_node(scene, node).parent;
         const bool is_group =
             parent == CHIRAL_NONE || chiral_scene_name(scene, CHIRAL_KIND_NODE, parent);
         groups[node] = is_group ? parent : groups[parent];
@@ -29,7 +29,7 @@ static json_t *list_instances(const chiral_scene *scene, const chiral_pose *pose
     json_t *list = groups ? json_array() : NULL;
     for (int32_t number = 1; list && number <= chiral_pose_instance_count(pose); number++) {
         const chiral_id node = chiral_pose_instance_node(pose, number);
-        const chiral_id mesh = chiral_node_inspect(scene, node).mesh;
+        const chiral_id mesh = chiral_scene_inspect_node(scene, node).mesh;
         list = json_append(list, json_pack("{s:i, s:o, s:i, s:o, s:o}", "instance", number, "name",
                                            json_from_name(scene, CHIRAL_KIND_NODE, node), "node",
                                            node, "mesh",

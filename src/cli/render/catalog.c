@@ -64,7 +64,7 @@ static bool visit_file(void *context, const char *path, const char *relative, re
 {
     (void)relative;
     gathering *found = context;
-    if (!chiral_format_from_path(path))
+    if (!chiral_path_is_input(path))
         return true;
     const bool is_other = is_other_json(path);
     found->inputs->passed_over += is_other;

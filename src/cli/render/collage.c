@@ -33,6 +33,7 @@ static bool open_movie(collage *whole, const job *work, report *out)
 
 static bool open_sheet(collage *whole, const job *work, report *out)
 {
+    whole->threads = work->asked->threads;
     uint32_t width, height;
     job_largest_size(work, &width, &height);
     size_t columns = work->asked->columns;
@@ -83,6 +84,6 @@ bool collage_add(collage *whole, const job *work, size_t picture, const chiral_i
 bool collage_save(collage *whole, report *out)
 {
     return (!whole->movie || chiral_movie_save(whole->movie, whole->movie_path, &out->error)) &&
-           (!whole->sheet_path ||
-            chiral_image_save_png(&whole->grid.image, whole->sheet_path, &out->error));
+           (!whole->sheet_path || chiral_image_save_png(&whole->grid.image, whole->sheet_path,
+                                                        whole->threads, &out->error));
 }

@@ -12,6 +12,7 @@ typedef struct collage {
     double frame_seconds;
 
     sheet grid;
+    uint32_t threads; /* For encoding it. */
 } collage;
 
 static inline bool collage_is_wanted(const collage *whole)

@@ -77,7 +77,7 @@ bool overview_write(const batch *run, key_table *failed, report *out)
     sheet grid = {0};
     const bool ok = plan(run, failed, &grid, out) && sheet_start(&grid, out) &&
                     fill(run, failed, &grid, out) && make_folders_for(path, out) &&
-                    chiral_image_save_png(&grid.image, path, &out->error);
+                    chiral_image_save_png(&grid.image, path, run->asked->threads, &out->error);
     free(grid.image.pixels);
     return ok;
 }

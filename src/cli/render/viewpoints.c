@@ -13,7 +13,7 @@ const char *view_word(const request *asked, size_t index)
 {
     const bool has_sides = asked->given[OPTION_VIEWS] && !asked->views.takes_cameras &&
                            asked->views.set.layout == CHIRAL_VIEWS_SIDES;
-    return has_sides ? chiral_side_name((uint32_t)index) : NULL;
+    return has_sides ? chiral_views_side_name((uint32_t)index) : NULL;
 }
 
 static bool make_room(job *work, size_t count, report *out)
@@ -58,7 +58,7 @@ static bool take_file_cameras(job *work, report *out)
 static bool surround(job *work, report *out)
 {
     const request *asked = work->asked;
-    chiral_view_set set = asked->views.set;
+    chiral_views set = asked->views.set;
     set.seed = asked->seed;
     if (asked->given[OPTION_ORBIT])
         set.start = asked->orbit;

@@ -79,7 +79,7 @@ static bool judge_view(check *job, const char *name, const char *path, const chi
     const json_t *entry = record_view(job->tested->record, name);
     const chiral_image actual = subject_picture(job->tested);
     const chiral_comparison colors = chiral_image_compare(expected, &actual, job->tolerance);
-    const uint64_t allowed = chiral_tolerance_pixels(job->tolerance, actual.width, actual.height);
+    const uint64_t allowed = colors.allowed_pixels;
     const bool fits = colors.same_size && record_view_fits(entry, &actual);
     uint64_t changed_pixels = 0;
     if (fits && !count_changes(job, entry, expected, allowed, &changed_pixels, out))

@@ -212,7 +212,7 @@ static bool has_inputs(const suite *tests, report *out)
 
 static bool run(const request *asked, report *out)
 {
-    test_run job = {.pictures = {json_object(), 0}};
+    test_run job = {.pictures = {.pictures = json_object(), .threads = asked->threads}};
     const bool ok =
         check_request(asked, out) && (job.pictures.pictures || fail_memory(out)) &&
         report_add(out, json_pack("{s:i, s:{s:i, s:i, s:i, s:i, s:i}, s:[]}", "picture_version",

@@ -6,13 +6,13 @@
 
 enum { MOST_GALLERY_BYTES = 48 << 20 };
 
-static json_t *json_from_picture(const chiral_image *image, size_t *total)
+static json_t *json_from_picture(const chiral_image *image, gallery *shown)
 {
     size_t size;
-    uint8_t *png = chiral_image_encode_png(image, &size, NULL);
+    uint8_t *png = chiral_image_encode_png(image, shown->threads, &size, NULL);
     json_t *text = png ? json_from_bytes(png, size) : NULL;
     free(png);
-    *total += json_string_length(text);
+    shown->size += json_string_length(text);
     return text;
 }
 
@@ -24,10 +24,10 @@ bool gallery_add(gallery *shown, const json_t *view, const chiral_image *expecte
     chiral_image diff;
     if (!chiral_image_diff(expected, actual, tolerance, &diff, &out->error))
         return false;
-    json_t *three = json_pack(
-        "{s:o, s:o, s:o, s:i, s:i}", "expected", json_from_picture(expected, &shown->size),
-        "actual", json_from_picture(actual, &shown->size), "diff",
-        json_from_picture(&diff, &shown->size), "width", diff.width, "height", diff.height);
+    json_t *three =
+        json_pack("{s:o, s:o, s:o, s:i, s:i}", "expected", json_from_picture(expected, shown),
+                  "actual", json_from_picture(actual, shown), "diff",
+                  json_from_picture(&diff, shown), "width", diff.width, "height", diff.height);
     chiral_image_free(&diff);
     return json_object_set_new(shown->pictures, member_text(view, "golden"), three) == 0 ||
            fail_memory(out);

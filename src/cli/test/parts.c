@@ -21,7 +21,7 @@ static json_t *name_node(const chiral_scene *scene, chiral_id node, bool is_ambi
             steps[count++] = name;
         else if (above == node)
             is_ambiguous = true;
-        above = chiral_node_inspect(scene, above).parent;
+        above = chiral_scene_inspect_node(scene, above).parent;
     }
     char path[MOST_STEPS * (LONGEST_STEP + 1) + sizeof " (node 2147483647)"];
     int length = 0;
@@ -41,7 +41,7 @@ static bool name_instance(parts *all, const chiral_scene *scene, chiral_id node,
     }
     const char *key = json_string_value(name);
     const uint64_t triangles =
-        chiral_mesh_inspect(scene, chiral_node_inspect(scene, node).mesh).triangles;
+        chiral_scene_inspect_mesh(scene, chiral_scene_inspect_node(scene, node).mesh).triangles;
     const bool ok =
         key && json_object_set_new(all->drawn, key, json_integer((json_int_t)triangles)) == 0;
     if (ok)

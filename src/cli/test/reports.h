@@ -22,6 +22,7 @@ void explain_counts(FILE *stream, const json_t *results);
 typedef struct gallery {
     json_t *pictures; /* {"expected", "actual", "diff"} by the golden's path. */
     size_t size;
+    uint32_t threads; /* For encoding them. */
 } gallery;
 
 bool gallery_add(gallery *shown, const json_t *view, const chiral_image *expected,

@@ -66,7 +66,7 @@ static bool add_input(search *found, const char *path, const char *relative, boo
 
 static bool visit_input(void *context, const char *path, const char *relative, report *out)
 {
-    return !chiral_format_from_path(path) || add_input(context, path, relative, false, out);
+    return !chiral_path_is_input(path) || add_input(context, path, relative, false, out);
 }
 
 /* A scene that does not load is left to fail when it is tested. */

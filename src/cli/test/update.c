@@ -38,8 +38,9 @@ static bool update_picture(const subject *tested, const char *view_name, json_t 
     const bool is_current =
         chiral_image_load(path, &old, NULL) && chiral_image_compare(&old, &picture, NULL).matches;
     chiral_image_free(&old);
-    return is_current || (prepare_to_write(tested, path, result, out) &&
-                          chiral_image_save_png(&picture, path, &out->error));
+    return is_current ||
+           (prepare_to_write(tested, path, result, out) &&
+            chiral_image_save_png(&picture, path, tested->tests->asked->threads, &out->error));
 }
 
 /* The old text is kept if it means the same, since another release of the compressor may pack the

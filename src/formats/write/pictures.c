@@ -136,10 +136,9 @@ static bool encode(writer *out, const picture_recipe *recipe, byte_span *file)
 {
     chiral_image picture;
     chiral_error why;
-    uint8_t *png =
-        compose(out, recipe, &picture, &why)
-            ? chiral_image_encode_png_on(&picture, out->options->threads, &file->size, &why)
-            : NULL;
+    uint8_t *png = compose(out, recipe, &picture, &why)
+                       ? chiral_image_encode_png(&picture, out->options->threads, &file->size, &why)
+                       : NULL;
     free(picture.pixels);
     file->bytes = png;
     if (png ? !arena_adopt(&out->memory, png) : why.status == CHIRAL_ERROR_MEMORY)

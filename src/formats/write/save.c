@@ -40,7 +40,7 @@ chiral_save_options chiral_save_options_default(void)
                                  .max_bytes = chiral_limits_default().unpacked_bytes};
 }
 
-bool chiral_file_format_from_name(const char *path, chiral_file_format *format, chiral_error *error)
+bool chiral_file_format_from_path(const char *path, chiral_file_format *format, chiral_error *error)
 {
     const char *dot = strrchr(path, '.');
     for (chiral_file_format each = CHIRAL_FILE_SCENE; dot && each < COUNT_OF(FORMATS); each++) {
@@ -124,7 +124,7 @@ bool chiral_scene_save(const chiral_scene *scene, const char *path,
     if (!scene || !path || (size_t)chosen.format >= COUNT_OF(FORMATS))
         return fail(error, CHIRAL_ERROR_ARGUMENT, "saving needs a scene, a path and a format");
     if (chosen.format == CHIRAL_FILE_BY_NAME &&
-        !chiral_file_format_from_name(path, &chosen.format, error))
+        !chiral_file_format_from_path(path, &chosen.format, error))
         return false;
 
     const fenv_t callers = float_mode_enter();

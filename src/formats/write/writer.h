@@ -7,7 +7,7 @@
 #include "formats/write/output.h"
 #include "scene/pose.h"
 
-#include <chiral/convert.h>
+#include <chiral/save.h>
 
 /* Binary formats are little-endian, and are written straight from memory. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian CPUs are supported");

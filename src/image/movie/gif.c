@@ -5,6 +5,8 @@
 #include "image/movie/encoder.h"
 #include "image/movie/palette.h"
 
+#include <chiral/utility.h>
+
 #include <gif_lib.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,8 @@
 #include "base/plugin.h"
 #include "image/movie/encoder.h"
 
+#include <chiral/utility.h>
+
 #include <stdlib.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
