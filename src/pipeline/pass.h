@@ -59,6 +59,7 @@ typedef struct draw {
     int32_t first_id;       /* An element's ID is this plus its number: the submission order. */
     int32_t instance;
     bool mirrored; /* view_from_mesh turns the mesh inside out. */
+    bool hidden;   /* In this pass. */
 } draw;
 
 /* Depth keys, as a light sees the scene. */

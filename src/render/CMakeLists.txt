@@ -7,6 +7,7 @@ target_sources(chiral_objects PRIVATE
     isa.c
     layers.c
     lights.c
+    materials.c
     mipmaps.c
     occlusion.c
     order.c

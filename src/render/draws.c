@@ -1,46 +1,9 @@
 #include "render/draws.h"
 
 #include "render/clusters.h"
-
-#include <stdatomic.h>
+#include "render/materials.h"
 
 enum { PLACEMENTS_PER_TASK = 512 };
-
-/* Each of the scene's materials, and after them the fallback, comes in these variants. */
-enum { VARIANT_COLORED = 1, VARIANT_UNLIT = 2, VARIANTS = 4 };
-
-/* The place in the renderer's materials of the one that a node gives a part. */
-static size_t material_slot(const chiral_scene *scene, const scene_node *node,
-                            const chiral_mesh *geometry)
-{
-    const chiral_id id = node->material == CHIRAL_NONE ? geometry->material : node->material;
-    /* As glTF asks: there is no telling which way a point or a line without normals faces. */
-    const bool unlit = geometry->topology != CHIRAL_TRIANGLES && !geometry->normals;
-    return (id == CHIRAL_NONE ? scene->materials.count : (size_t)id) * VARIANTS +
-           (geometry->colors ? VARIANT_COLORED : 0) + (unlit ? VARIANT_UNLIT : 0);
-}
-
-static material describe_material(const frame *f, size_t slot)
-{
-    const size_t number = slot / VARIANTS;
-    const bool colored = slot & VARIANT_COLORED;
-    const chiral_material *values = number < f->scene->materials.count
-                                        ? &f->scene->materials.items[number].values
-                                        : &f->fallbacks[colored];
-    const bool unlit = (slot & VARIANT_UNLIT) || values->shading == CHIRAL_SHADING_UNLIT;
-    return (material){.values = values,
-                      .number = (uint32_t)number,
-                      .unlit = unlit,
-                      .vertex_colors = colored,
-                      .is_glass = values->transmission > 0 && !unlit};
-}
-
-const scene_material *material_source(const frame *f, const material *used)
-{
-    return used->values && used->number < f->scene->materials.count
-               ? &f->scene->materials.items[used->number]
-               : NULL;
-}
 
 /* What a run of placements holds, and then what comes before it. */
 typedef struct tally {
@@ -153,26 +116,11 @@ static bool refit_deformed(frame *f)
     const chiral_renderer *renderer = f->renderer;
     for (size_t i = 0; i < renderer->draws.count; i++) {
         draw *next = &renderer->draws.items[i];
-        /* A part starts with its geometry. */
         if (renderer->pose.placements.items[next->instance - 1].deformed)
-            next->clusters = clusters_refit(f, next->clusters, (const mesh_part *)next->geometry);
+            next->clusters = clusters_refit(f, next->clusters, part_of(next));
         if (!next->clusters)
             return false;
     }
-    return true;
-}
-
-static bool list_materials(frame *f, const atomic_bool *is_used, size_t slots)
-{
-    chiral_renderer *renderer = f->renderer;
-    if (!ARRAY_RESERVE(renderer->materials, slots))
-        return false;
-    f->fallbacks[0] = material_fallback(false);
-    f->fallbacks[1] = material_fallback(true);
-    for (size_t slot = 0; slot < slots; slot++)
-        renderer->materials.items[slot] =
-            is_used[slot] ? describe_material(f, slot) : (material){0};
-    renderer->materials.count = slots;
     return true;
 }
 
@@ -185,7 +133,7 @@ bool draws_list(frame *f)
                     scene_label(scene), INT32_MAX - 1);
     const size_t count = renderer->pose.placements.count,
                  tasks = divide_up(count, PLACEMENTS_PER_TASK);
-    const size_t slots = (scene->materials.count + 1) * VARIANTS;
+    const size_t slots = material_slot_count(scene);
     listing job = {.frame = f,
                    .surveys = frame_allocate(f, tasks, sizeof(survey)),
                    .is_used = frame_allocate(f, slots, sizeof(atomic_bool))};
@@ -209,7 +157,7 @@ bool draws_list(frame *f)
     frame_end_stage(f, CHIRAL_STAGE_PREPARE);
 
     renderer->materials.count = renderer->draws.count = 0;
-    if (!list_materials(f, job.is_used, slots) || !ARRAY_RESERVE(renderer->draws, all.counts.draws))
+    if (!materials_list(f, job.is_used) || !ARRAY_RESERVE(renderer->draws, all.counts.draws))
         return fail_memory(f->error);
     pool_run_ranges(renderer->pool, count, PLACEMENTS_PER_TASK, write_draws, &job);
     if (job.out_of_memory)
@@ -218,41 +166,4 @@ bool draws_list(frame *f)
     for (size_t task = 0; task < tasks; task++)
         f->glass_draws += job.surveys[task].glass_draws;
     return !all.is_deformed || refit_deformed(f);
-}
-
-static opacity choose_opacity(const material *used, purpose use)
-{
-    const chiral_material *values = used->values;
-    const bool alpha_varies =
-        used->vertex_colors || (used->textures->kinds >> CHIRAL_MAP_ALPHA & 1);
-    if (used->is_glass && use == PURPOSE_BEHIND_GLASS)
-        return OPACITY_CUT_OUT;
-    if (values->alpha_mode == CHIRAL_ALPHA_OPAQUE || use == PURPOSE_ANYTHING ||
-        (!alpha_varies && values->alpha >= 1 && used->cutoff <= 1))
-        return OPACITY_SOLID;
-    const bool has_color =
-        use == PURPOSE_PICTURE || use == PURPOSE_NO_GLASS || use == PURPOSE_BEHIND_GLASS;
-    return values->alpha_mode == CHIRAL_ALPHA_BLEND && has_color ? OPACITY_TRANSLUCENT
-                                                                 : OPACITY_CUT_OUT;
-}
-
-static void configure(material *used, purpose use)
-{
-    const chiral_material *values = used->values;
-    used->two_sided = values->double_sided || use == PURPOSE_FACING || use == PURPOSE_SHADOW ||
-                      use == PURPOSE_ANYTHING;
-    used->hidden = used->is_glass ? use == PURPOSE_NO_GLASS || use == PURPOSE_SHADOW
-                                  : use == PURPOSE_ONLY_GLASS;
-    used->cutoff = values->alpha_mode == CHIRAL_ALPHA_OPAQUE ? 0
-                   : values->alpha_mode == CHIRAL_ALPHA_MASK ? values->alpha_cutoff
-                   : use == PURPOSE_SHADOW                   ? 0.5F
-                                                             : 0.5F / 255;
-    used->opacity = choose_opacity(used, use);
-}
-
-void materials_configure(const frame *f, purpose use)
-{
-    for (size_t i = 0; i < f->renderer->materials.count; i++)
-        if (f->renderer->materials.items[i].values)
-            configure(&f->renderer->materials.items[i], use);
 }

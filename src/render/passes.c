@@ -1,6 +1,7 @@
 #include "render/passes.h"
 
 #include "math/basis.h"
+#include "render/draws.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ typedef struct pass_job {
     const frame *frame;
     const view *from;
     const pass *pass;
+    bool is_from_lamp; /* A shadow map of a point or spot light. */
     bin_grid grid;
 } pass_job;
 
@@ -54,6 +56,18 @@ pass pass_create(const frame *f, const view *from)
     return job;
 }
 
+/* Modellers put a light inside a glowing mesh, and do not mean that to block it. */
+static bool is_bulb(const draw *source, const chiral_transform *world_from_mesh, vec3 lamp)
+{
+    const chiral_color glow = source->material->values->emissive;
+    if (math_max(glow.r, math_max(glow.g, glow.b)) < 0.5 ||
+        (source->material->textures->kinds >> CHIRAL_MAP_EMISSIVE & 1))
+        return false;
+    const chiral_bounds box = transform_bounds(world_from_mesh, &part_of(source)->bounds);
+    const vec3 offset = vec3_sub(lamp, bounds_center(&box)), half = bounds_half_size(&box);
+    return fabs(offset.x) <= half.x && fabs(offset.y) <= half.y && fabs(offset.z) <= half.z;
+}
+
 /* The hierarchy and the camera are composed in double, so a scene far from the origin loses nothing
  * when the product is narrowed. */
 static void aim_draws(void *context, size_t first, size_t end)
@@ -68,6 +82,9 @@ static void aim_draws(void *context, size_t first, size_t end)
             chiral_transform_multiply(&job->from->view_from_world, world_from_mesh);
         transform_to_floats(&view_from_mesh, next->view_from_mesh);
         next->mirrored = (chiral_transform_determinant(world_from_mesh) < 0) != view_mirrors;
+        next->hidden = next->material->hidden ||
+                       (job->is_from_lamp &&
+                        is_bulb(next, world_from_mesh, transform_column(&job->from->axes, 3)));
     }
 }
 
@@ -100,7 +117,7 @@ static void bin_task(void *context, size_t task, uint32_t thread)
         const draw *source = &renderer->draws.items[index];
         const uint32_t first = cluster - source->first_cluster;
         const uint32_t count = lesser(source->clusters->cluster_count - first, end - cluster);
-        if (!source->material->hidden)
+        if (!source->hidden)
             renderer->kernels->bin_clusters(job->pass, &job->grid, index, first, count,
                                             &renderer->workspaces[thread]);
         cluster += count;
@@ -172,7 +189,8 @@ bool pass_run(frame *f, const view *from, purpose use, pass *job)
     const uint32_t threads = pool_threads(renderer->pool);
     materials_configure(f, use);
     choose_tile_height(job, threads);
-    pass_job shared = {f, from, job, lay_out_bins(job)};
+    pass_job shared = {f, from, job, use == PURPOSE_SHADOW && from->lens.perspective,
+                       lay_out_bins(job)};
     for (uint32_t i = 0; i < threads; i++)
         if (!empty_bins(&renderer->workspaces[i], shared.grid.cell_count))
             return fail_memory(f->error);

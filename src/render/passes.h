@@ -2,7 +2,7 @@
 #ifndef RENDER_PASSES_H
 #define RENDER_PASSES_H
 
-#include "render/draws.h"
+#include "render/materials.h"
 #include "render/view.h"
 
 /* One sample a pixel, no light and no output yet. */

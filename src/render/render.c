@@ -4,6 +4,7 @@
 #include "overlay/axes.h"
 #include "render/backdrop.h"
 #include "render/diagnose.h"
+#include "render/draws.h"
 #include "render/ground.h"
 #include "render/lights.h"
 #include "render/occlusion.h"

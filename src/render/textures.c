@@ -4,8 +4,8 @@
 #include "render/textures.h"
 
 #include "image/color.h"
-#include "render/draws.h"
 #include "render/layers.h"
+#include "render/materials.h"
 #include "render/mipmaps.h"
 
 #include <pthread.h>

@@ -10,6 +10,7 @@ typedef struct trial {
     double scale, offset;
     int basis;
     bool is_cut_away; /* By its alpha. */
+    bool has_bulb;    /* The light is inside a glowing ball, and the square glows too. */
 } trial;
 
 static chiral_scene *build_scene(const trial *plan, vec3 origin)
@@ -30,11 +31,21 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
                                           {0, 0, half, origin.z + (is_floor ? 0 : s)}}};
         assert_true(
             chiral_scene_set_transform(scene, show_mesh(scene, mesh, material), &placed, NULL));
+        material.emissive.r = plan->has_bulb;
         if (plan->is_cut_away) {
             material.alpha_mode = CHIRAL_ALPHA_MASK;
             material.maps[CHIRAL_MAP_ALPHA].image =
                 add_image(scene, 1, 1, (uint8_t[]){255, 255, 255, 20});
         }
+    }
+    if (plan->has_bulb) {
+        chiral_shape ball = chiral_shape_default(CHIRAL_SHAPE_SPHERE);
+        ball.material = add_material(scene, material);
+        chiral_node node = chiral_node_default();
+        node.mesh = chiral_scene_add_shape(scene, &ball, NULL);
+        const chiral_transform at_lamp = {
+            {{1, 0, 0, LAMP.x}, {0, 1, 0, LAMP.y}, {0, 0, 1, LAMP.z}}};
+        assert_true(chiral_scene_set_transform(scene, add_node(scene, &node), &at_lamp, NULL));
     }
     const double intensity = plan->type == CHIRAL_LIGHT_DIRECTIONAL ? 2 : 20 * s * s;
     const chiral_light light = {plan->type, {1, 1, 1}, intensity, 0, 50, 60};
@@ -88,9 +99,9 @@ static void shadows_fall_in_place_without_acne_at_any_scale(void **state)
 {
     (void)state;
     for (int type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++) {
-        run_trial((trial){(chiral_light_type)type, 1, 0, 4, false});
-        run_trial((trial){(chiral_light_type)type, 1e-4, 1e6, 8, false});
-        run_trial((trial){(chiral_light_type)type, 1e4, 0, 21, false});
+        run_trial((trial){(chiral_light_type)type, 1, 0, 4, false, false});
+        run_trial((trial){(chiral_light_type)type, 1e-4, 1e6, 8, false, false});
+        run_trial((trial){(chiral_light_type)type, 1e4, 0, 21, false, false});
     }
 }
 
@@ -98,7 +109,14 @@ static void what_a_mask_cuts_away_casts_no_shadow(void **state)
 {
     (void)state;
     for (int type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++)
-        run_trial((trial){(chiral_light_type)type, 1, 0, 4, true});
+        run_trial((trial){(chiral_light_type)type, 1, 0, 4, true, false});
+}
+
+static void a_glowing_bulb_does_not_block_its_own_light(void **state)
+{
+    (void)state;
+    for (int type = CHIRAL_LIGHT_POINT; type <= CHIRAL_LIGHT_SPOT; type++)
+        run_trial((trial){(chiral_light_type)type, 1, 0, 4, false, true});
 }
 
 int main(void)
@@ -106,6 +124,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shadows_fall_in_place_without_acne_at_any_scale),
         cmocka_unit_test(what_a_mask_cuts_away_casts_no_shadow),
+        cmocka_unit_test(a_glowing_bulb_does_not_block_its_own_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
