@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets chiral up on Debian or Ubuntu. It installs only the packages that are missing.
+# Sets chiral up on Debian 12. It installs only the packages that are missing.
 #
 #   ./setup.sh               builds build/bin/chiral and renders demo.png
 #   ./setup.sh test          runs the linters and the tests, then the tests under the sanitizers
@@ -12,8 +12,8 @@ cd "$(dirname "$0")"
 libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev libjpeg-dev
     libmeshoptimizer-dev libspng-dev libstb-dev libwebp-dev libzip-dev zlib1g-dev)
 build_packages=(build-essential cmake pkg-config libsdl2-dev "${libraries[@]}")
-test_packages=(flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
-    parallel python3-jsonschema shellcheck xdotool xvfb)
+test_packages=(fish flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
+    mandoc parallel python3-jsonschema shared-mime-info shellcheck xdotool xvfb zsh)
 full_test_packages=(chromium clang g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Other versions lay code out differently and have other checks.

@@ -1,38 +1,68 @@
-# What `cmake --install` gives: the program, which carries its own copy of the library, and a shared
-# library that exports the public API alone, with its headers and its pkg-config and CMake files.
+# What `cmake --install` gives. No file names the prefix, so an installed tree may be moved.
 include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR})
 
-add_library(chiral_shared SHARED)
-target_link_libraries(chiral_shared PRIVATE chiral_objects chiral_pipelines)
-target_include_directories(chiral_shared INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(chiral_shared PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
-set_target_properties(chiral_shared PROPERTIES
-    OUTPUT_NAME chiral
-    EXPORT_NAME chiral
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-
-add_executable(chiral::cli ALIAS chiral_cli)
-set_target_properties(chiral_cli PROPERTIES EXPORT_NAME cli)
-include(${CMAKE_CURRENT_LIST_DIR}/GoldenTests.cmake)
-
+# The programs carry their own copy of the library.
 install(TARGETS chiral_cli EXPORT chiral)
-install(TARGETS chiral_shared EXPORT chiral)
+if(TARGET chiral_view)
+    install(TARGETS chiral_view)
+endif()
+install(TARGETS chiral_shared chiral_static EXPORT chiral
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/chiral TYPE INCLUDE)
-install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/chiral)
 
+install(DIRECTORY scenes DESTINATION ${data}/chiral)
+install(FILES docs/scene.schema.json DESTINATION ${data}/chiral)
+install(FILES CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/manual PATTERN *.sh EXCLUDE)
+install(FILES cmake/desktop/chiral.thumbnailer DESTINATION ${data}/thumbnailers)
+install(FILES cmake/desktop/chiral.xml DESTINATION ${data}/mime/packages)
+
+# For find_package.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/chiral)
-install(EXPORT chiral NAMESPACE chiral:: FILE chiral-targets.cmake DESTINATION ${package_folder})
-install(FILES cmake/chiral-config.cmake cmake/GoldenTests.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(chiral-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/chiral-config-version.cmake DESTINATION ${package_folder})
+install(EXPORT chiral NAMESPACE chiral:: FILE chiral-targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/chiral-config.cmake cmake/GoldenTests.cmake
+    ${PROJECT_BINARY_DIR}/chiral-config-version.cmake DESTINATION ${package_folder})
 
-# Relative to the .pc file, because `cmake --install --prefix` may choose another prefix later.
+# For pkg-config. Outside /usr, programs need a run path to find the shared library, and the prefix
+# is known only while installing.
 file(RELATIVE_PATH headers_from_libraries
     ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/chiral.pc.in chiral.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/chiral.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+list(JOIN static_dependencies " " static_flags)
+set(run_path "")
+configure_file(cmake/chiral.pc.in pkgconfig/system/chiral.pc @ONLY)
+set(run_path [[-Wl,-rpath,${libdir} ]])
+configure_file(cmake/chiral.pc.in pkgconfig/elsewhere/chiral.pc @ONLY)
+install(CODE [[
+    set(chiral_place elsewhere)
+    if(CMAKE_INSTALL_PREFIX MATCHES "^/usr$|/DEB/[^/]+/usr$")
+        set(chiral_place system)
+    endif()]])
+install(FILES ${PROJECT_BINARY_DIR}/pkgconfig/\${chiral_place}/chiral.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The program writes its own man page and completion, from the table that it parses options with.
+function(install_help form name folder)
+    set(file ${PROJECT_BINARY_DIR}/help/${name})
+    add_custom_command(OUTPUT ${file} COMMAND chiral_cli help --${form} > ${file}
+        DEPENDS chiral_cli VERBATIM)
+    target_sources(chiral_help PRIVATE ${file})
+    install(FILES ${file} DESTINATION ${folder})
+endfunction()
+
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+    message(STATUS "Building without the man page and completion: no CMAKE_CROSSCOMPILING_EMULATOR")
+    return()
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/help)
+add_custom_target(chiral_help ALL)
+install_help(man chiral.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_help(bash chiral ${data}/bash-completion/completions)
+install_help(zsh _chiral ${data}/zsh/site-functions)
+install_help(fish chiral.fish ${data}/fish/vendor_completions.d)
+if(TARGET chiral_view)
+    file(CONFIGURE OUTPUT help/chiral-view.1 CONTENT ".so man1/chiral.1\n")
+    install(FILES ${PROJECT_BINARY_DIR}/help/chiral-view.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()

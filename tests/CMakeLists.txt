@@ -2,7 +2,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE .)
-target_link_libraries(test_support INTERFACE chiral PkgConfig::cmocka PkgConfig::codecs)
+target_link_libraries(test_support INTERFACE chiral_internal PkgConfig::cmocka PkgConfig::codecs)
 target_include_directories(test_support INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support INTERFACE
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SAMPLES_FOLDER="${CHIRAL_SAMPLES}")
@@ -42,7 +42,7 @@ add_dependencies(cli_support chiral_cli)
 
 # The manual's arm must give the picture of the scene file's.
 add_executable(example_arm ${PROJECT_SOURCE_DIR}/docs/examples/arm.c)
-target_link_libraries(example_arm PRIVATE chiral)
+target_link_libraries(example_arm PRIVATE chiral::chiral)
 add_test(NAME example_arm COMMAND example_arm)
 add_test(NAME example_arm_picture
     COMMAND chiral_cli compare arm.png ${PROJECT_SOURCE_DIR}/golden/arm.png)
@@ -50,9 +50,10 @@ set_tests_properties(example_arm PROPERTIES FIXTURES_SETUP arm)
 set_tests_properties(example_arm_picture PROPERTIES FIXTURES_REQUIRED arm)
 
 # An outside program cannot load a sanitized library.
+if(CHIRAL_INSTALL AND PROJECT_IS_TOP_LEVEL AND NOT CHIRAL_SANITIZE)
+    add_subdirectory(install)
+endif()
 if(NOT CHIRAL_SANITIZE)
-    add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh
-        ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
     add_test(NAME schema COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scene_file/schema.sh
         $<TARGET_FILE:chiral_cli>)
 endif()

@@ -18,7 +18,7 @@ add_library(chiral_options STATIC
     view_command.c
     walk.c
 )
-target_link_libraries(chiral_options PUBLIC chiral PkgConfig::jansson m resolv)
+target_link_libraries(chiral_options PUBLIC chiral_internal PkgConfig::jansson m resolv)
 target_include_directories(chiral_options INTERFACE .)
 
 add_executable(chiral_cli
@@ -26,6 +26,8 @@ add_executable(chiral_cli
     compare.c
     comparison.c
     convert.c
+    help_completion.c
+    help_man.c
     info.c
     info_print.c
     main.c

@@ -1,20 +1,30 @@
 /* --help, from the tables of commands and options. */
-#include "options.h"
+#include "help.h"
 
 #include <string.h>
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 28 };
 
-static const struct {
-    option_group group;
-    const char *title;
-} sections[] = {
-    {GROUP_OUTPUT, "Output"},       {GROUP_SETS, "Views"},         {GROUP_BATCH, "Many inputs"},
-    {GROUP_DATASET, "Datasets"},    {GROUP_TIMING, "Timing"},      {GROUP_LISTING, "Listing"},
-    {GROUP_WINDOW, "Timing"},       {GROUP_GOLDEN, "Goldens"},     {GROUP_DIFF, "Output"},
-    {GROUP_TOLERANCE, "Tolerance"}, {GROUP_CONVERT, "Conversion"}, {GROUP_MATCH, "Match"},
-    {GROUP_PICTURE, "Picture"},     {GROUP_CAMERA, "Camera"},      {GROUP_POSE, "Pose"},
-    {GROUP_INPUT, "Input"},         {GROUP_LIMITS, "Limits"},      {GROUP_GENERAL, "General"},
+const help_section help_sections[] = {
+    {GROUP_OUTPUT, "Output"},
+    {GROUP_SETS, "Views"},
+    {GROUP_BATCH, "Many inputs"},
+    {GROUP_DATASET, "Datasets"},
+    {GROUP_TIMING, "Timing"},
+    {GROUP_LISTING, "Listing"},
+    {GROUP_WINDOW, "Timing"},
+    {GROUP_GOLDEN, "Goldens"},
+    {GROUP_DIFF, "Output"},
+    {GROUP_TOLERANCE, "Tolerance"},
+    {GROUP_CONVERT, "Conversion"},
+    {GROUP_MATCH, "Match"},
+    {GROUP_PICTURE, "Picture"},
+    {GROUP_CAMERA, "Camera"},
+    {GROUP_POSE, "Pose"},
+    {GROUP_INPUT, "Input"},
+    {GROUP_LIMITS, "Limits"},
+    {GROUP_GENERAL, "General"},
+    {0, NULL},
 };
 
 /* Fills lines between `indent` and the page's edge. The cursor is at `indent`. */
@@ -50,12 +60,12 @@ void help_print_command(const command *chosen)
 {
     printf("Usage: %s\n\n", chosen->synopsis);
     print_wrapped(chosen->description, 0);
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        if (!(sections[i].group & chosen->groups))
+    for (const help_section *section = help_sections; section->title; section++) {
+        if (!(section->group & chosen->groups))
             continue;
-        printf("\n%s:\n", sections[i].title);
+        printf("\n%s:\n", section->title);
         for (const option *row = options; row < options + OPTION_COUNT; row++)
-            if (row->group == sections[i].group)
+            if (row->group == section->group)
                 print_option(row);
     }
     printf("\nExamples:\n%s", chosen->examples);
@@ -63,15 +73,15 @@ void help_print_command(const command *chosen)
 
 void help_print_overview(const command *const *commands)
 {
-    puts("chiral draws 3D models and scenes on the CPU, with the same pixels everywhere.\n\n"
+    puts("chiral draws " HELP_PURPOSE ".\n\n"
          "Usage: chiral COMMAND INPUT [OPTION...]\n"
          "       chiral COMMAND --help\n"
+         "       chiral help --man|--bash|--zsh|--fish\n"
          "       chiral --version\n\n"
          "Commands:");
     for (; *commands; commands++)
         printf("  %-9s%s\n", (*commands)->name, (*commands)->summary);
     puts("\nExample:\n"
-         "  chiral render model.glb -o model.png\n\n"
-         "Exit status: 0 done, 1 a comparison or test failed, 2 wrong usage, 3 an input\n"
-         "could not be used, 4 output or system failure.");
+         "  chiral render model.glb -o model.png\n");
+    print_wrapped("Exit status: " HELP_EXIT_STATUS, 0);
 }

@@ -1,6 +1,6 @@
 /* The chiral program: finds the command, runs it and reports. */
 #include "heap.h"
-#include "options.h"
+#include "help.h"
 
 #include <string.h>
 
@@ -24,11 +24,28 @@ static const command *find_command(const char *word, report *out)
     return NULL;
 }
 
+typedef void help_form(const command *const *commands);
+
+static help_form *find_form(const char *word)
+{
+    static const struct {
+        const char *name;
+        help_form *print;
+    } forms[] = {{"--man", help_print_man_page},
+                 {"--bash", help_print_bash},
+                 {"--zsh", help_print_zsh},
+                 {"--fish", help_print_fish}};
+    for (size_t i = 0; word && i < COUNT_OF(forms); i++)
+        if (strcmp(word, forms[i].name) == 0)
+            return forms[i].print;
+    return help_print_overview;
+}
+
 static void show_help(const char *topic, report *out)
 {
     const command *chosen = NULL;
     if (!topic || *topic == '-')
-        help_print_overview(commands);
+        find_form(topic)(commands);
     else if ((chosen = find_command(topic, out)))
         help_print_command(chosen);
 }

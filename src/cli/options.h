@@ -1,5 +1,5 @@
-/* The options of every command, and the request that they fill in. One table drives both parsing
- * and help. */
+/* The options of every command, and the request that they fill in. One table drives parsing,
+ * --help, the man page and completion. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -222,9 +222,6 @@ bool request_set(request *asked, const option *row, const char *text, report *ou
 /* What the scene states, with the options over it. */
 bool request_settings(const request *asked, const chiral_scene *scene, chiral_settings *settings,
                       report *out);
-
-void help_print_command(const command *chosen);
-void help_print_overview(const command *const *commands); /* Up to a NULL. */
 
 extern const command render_command, view_command, info_command, bench_command;
 extern const command convert_command, match_command;

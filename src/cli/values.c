@@ -150,7 +150,7 @@ bool as_views(const option *row, const char *text, void *field, report *out)
     const size_t length = strcspn(text, ":");
     char layout[64];
     snprintf(layout, sizeof layout, "%.*s", (int)length, text);
-    const int choice = choose("turntable|sphere|hemisphere|random|sides|cameras", layout, out);
+    const int choice = choose(VIEW_SET_NAMES, layout, out);
     if (choice < 0)
         return false;
     view_choice *views = field;

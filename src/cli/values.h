@@ -8,6 +8,12 @@
 /* In the order of chiral_isa. */
 #define ISA_NAMES "auto|sse2|avx2|avx512|neon"
 
+/* In the order of chiral_view_layout, and then the file's own. */
+#define VIEW_SET_NAMES "turntable|sphere|hemisphere|random|sides|cameras"
+
+/* The presets that chiral_basis_parse knows. */
+#define BASIS_NAMES "opengl|gltf|usd|directx|unity|unity-gltf|blender|unreal|opencv|ros"
+
 const char *isa_name(chiral_isa isa);
 
 /* Each comment is the type of the field. */

@@ -18,7 +18,7 @@ add_library(chiral_controls STATIC
 )
 target_link_libraries(chiral_controls PUBLIC chiral_options Threads::Threads)
 
-option(CHIRAL_VIEWER "Build chiral-view, if SDL2 is there" ON)
+option(CHIRAL_VIEWER "Build chiral-view, if SDL2 is there" ${PROJECT_IS_TOP_LEVEL})
 if(CHIRAL_VIEWER)
     pkg_check_modules(window IMPORTED_TARGET sdl2>=2.0.18 x11)
 endif()
@@ -33,4 +33,3 @@ target_link_libraries(chiral_view PRIVATE chiral_controls PkgConfig::window)
 set_target_properties(chiral_view PROPERTIES
     OUTPUT_NAME chiral-view
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-install(TARGETS chiral_view)

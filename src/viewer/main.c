@@ -1,6 +1,7 @@
 /* The chiral-view program, which `chiral view` starts: the loop that joins a session to a window.
  */
 #include "controls.h"
+#include "help.h"
 #include "hud.h"
 #include "loading.h"
 #include "measure.h"

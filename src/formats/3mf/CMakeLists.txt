@@ -13,4 +13,4 @@ target_sources(chiral_objects PRIVATE
 
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
 target_link_libraries(chiral_objects PRIVATE PkgConfig::expat)
-add_plugin(ZIP_LIBRARY zip)
+chiral_add_plugin(ZIP_LIBRARY zip)

@@ -23,7 +23,7 @@ target_sources(chiral_objects PRIVATE
 
 # libresolv, a part of the C library, decodes base64.
 target_link_libraries(chiral_objects PUBLIC resolv)
-add_plugin(MESHOPT_LIBRARY meshoptimizer)
+chiral_add_plugin(MESHOPT_LIBRARY meshoptimizer)
 
 # Loading libdraco and the C++ runtime would cost every run a millisecond, so both are linked from
 # their archives, and programs stay C programs.
