@@ -54,6 +54,7 @@ if(CHIRAL_INSTALL AND PROJECT_IS_TOP_LEVEL AND NOT CHIRAL_SANITIZE)
     add_subdirectory(install)
 endif()
 if(NOT CHIRAL_SANITIZE)
+    add_subdirectory(docs)
     add_test(NAME schema COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scene_file/schema.sh
         $<TARGET_FILE:chiral_cli>)
 endif()

@@ -17,23 +17,6 @@ static void help_and_version_go_to_standard_output(void **state)
     assert_null(strstr(expect_success("info --help").output, "--orbit"));
 }
 
-static void the_manual_names_every_option(void **state)
-{
-    (void)state;
-    char *manual = read_whole(SOURCE_FOLDER "/docs/commands.md", NULL);
-    const char *const commands[] = {"render --help", "info --help", "bench --help"};
-    for (int i = 0; i < 3; i++) {
-        const char *help = expect_success(commands[i]).output;
-        assert_contains(help, "\n  --");
-        while ((help = strstr(help + 1, "\n  --"))) {
-            char name[64];
-            snprintf(name, sizeof name, "`%.*s", (int)strcspn(help + 3, " \n"), help + 3);
-            assert_contains(manual, name);
-        }
-    }
-    free(manual);
-}
-
 static void wrong_usage_is_one_line_and_status_2(void **state)
 {
     (void)state;
@@ -162,7 +145,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
-        cmocka_unit_test(the_manual_names_every_option),
         cmocka_unit_test(wrong_usage_is_one_line_and_status_2),
         cmocka_unit_test(bad_input_is_status_3_and_leaves_the_old_picture),
         cmocka_unit_test(an_unwritable_output_is_found_before_the_input_is_read),

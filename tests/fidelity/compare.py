@@ -4,7 +4,7 @@
 Usage: compare.py PROGRAM SAMPLES_FOLDER
 
 Needs Pillow and NumPy. Prints a row for each scenario, and fails if under 90% of them are close.
-docs/gltf.md describes the folder and the measure.
+docs/contributing.md describes the folder and the measure.
 """
 
 import csv

@@ -1,0 +1,29 @@
+/* The program around a few statements from the manual, with the names that they take as given. */
+#include <chiral/chiral.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define GIVEN __attribute__((unused))
+
+int main(void)
+{
+    chiral_error error = {0};
+    chiral_scene *scene = chiral_scene_load("model.glb", NULL, &error);
+    chiral_stack *stack = scene ? chiral_stack_begin(scene, CHIRAL_NONE) : NULL;
+    GIVEN const chiral_id rectangle = 0;
+    GIVEN const double degrees = 30, length = 3, thickness = 1;
+    GIVEN const chiral_image expected = {1, 1, (uint8_t[]){0, 0, 0, 255}};
+    GIVEN const chiral_image actual = {1, 1, (uint8_t[]){9, 0, 0, 255}};
+
+#ifdef FRAGMENT
+    if (scene) {
+#include FRAGMENT
+    }
+#endif
+
+    const bool ok = !error.message[0] && chiral_stack_end(stack, &error);
+    fputs(error.message, stderr);
+    chiral_scene_destroy(scene);
+    return ok ? 0 : 1;
+}
