@@ -27,9 +27,6 @@ get_property(CPACK_CHIRAL_PLUGINS GLOBAL PROPERTY CHIRAL_PLUGINS)
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME chiral-${PROJECT_VERSION})
-string(REGEX REPLACE "[][+.*?^$()|\\]" "\\\\\\0" top ${PROJECT_SOURCE_DIR})
-set(CPACK_SOURCE_IGNORE_FILES
-    "^${top}/(\\.git|\\.cache|build[^/]*|_CPack_Packages)(/|$)"
-    "^${top}/[^/]*\\.(png|deb|tar\\.gz)$")
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/SourceFiles.cmake)
 
 include(CPack)
