@@ -110,7 +110,7 @@ test | "test --full")
     build_and_test build/test -DCHIRAL_WERROR=ON
     lint build/test
     # Without a build type, asserts stay in.
-    sanitized=(-DCMAKE_BUILD_TYPE=None)
+    sanitized=(-DCMAKE_BUILD_TYPE=None -DCHIRAL_INSTALL=OFF)
     # The tests check that a failed allocation is reported, and that threads start after a fork.
     export ASAN_OPTIONS=allocator_may_return_null=1
     export TSAN_OPTIONS=allocator_may_return_null=1:die_after_fork=0:halt_on_error=1

@@ -4,7 +4,7 @@
 # Hidden visibility means nothing in an archive, where our internal names would clash with a
 # program's own. So the objects are linked into one, and all its other symbols are made local.
 
-set(merged ${PROJECT_BINARY_DIR}/chiral.o)
+set(merged ${PROJECT_BINARY_DIR}/chiral$<CONFIG>.o)
 set(archives $<TARGET_FILE:chiral_internal>)
 
 get_target_property(libraries chiral_objects LINK_LIBRARIES)
@@ -28,8 +28,11 @@ list(REMOVE_ITEM static_dependencies ${searched_anyway})
 list(REMOVE_DUPLICATES static_dependencies)
 
 # C++'s section groups are dissolved, or a program's copy of one would displace our local copy.
+# That takes GNU's linker, and CMAKE_LINKER may be lld even where the compiler does not use it.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-prog-name=ld
+    OUTPUT_VARIABLE linker OUTPUT_STRIP_TRAILING_WHITESPACE)
 add_custom_command(OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation --whole-archive ${archives} -o ${merged}
+    COMMAND ${linker} -r --force-group-allocation --whole-archive ${archives} -o ${merged}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=chiral_* ${merged}
     DEPENDS ${archives} VERBATIM)
 

@@ -42,7 +42,7 @@ add_dependencies(cli_support chiral_cli)
 
 # The manual's arm must give the picture of the scene file's.
 add_executable(example_arm ${PROJECT_SOURCE_DIR}/docs/examples/arm.c)
-target_link_libraries(example_arm PRIVATE chiral::chiral)
+target_link_libraries(example_arm PRIVATE chiral_internal)
 add_test(NAME example_arm COMMAND example_arm)
 add_test(NAME example_arm_picture
     COMMAND chiral_cli compare arm.png ${PROJECT_SOURCE_DIR}/golden/arm.png)
