@@ -1,6 +1,6 @@
 #!/bin/sh
-# Draws the pictures of coordinates.md again. Run it at the top of the project, with chiral on the
-# path.
+# Draws the pictures of the README and of coordinates.md again. Run it at the top of the project,
+# with chiral on the path. It needs python3-pil.
 set -eu
 out=docs/pictures
 work=$(mktemp -d)
@@ -26,3 +26,11 @@ chiral render "$work/flipped.json" --size 280x200 --orbit 68,-70 -o "$out/inside
     --pass "facing=$out/facing.png"
 chiral render scenes/arm.json -o "$out/arm-stretched.png" --time 1
 chiral render scenes/rider.json -o "$out/rider-start.png" --time 0
+
+# As a PNG it would take over three times the bytes.
+chiral render "$out/banner.json" --asset-root . -o "$work/banner.png"
+/usr/bin/python3 - "$work/banner.png" "$out/banner.jpg" <<'END'
+import sys
+from PIL import Image
+Image.open(sys.argv[1]).convert("RGB").save(sys.argv[2], quality=84, subsampling=0, optimize=True)
+END
