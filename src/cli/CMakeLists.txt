@@ -6,9 +6,11 @@ add_library(chiral_options STATIC
     heap.c
     help.c
     input.c
+    json.c
     options.c
     pass_paint.c
     passes.c
+    paths.c
     report.c
     request.c
     text.c
@@ -38,7 +40,7 @@ set_target_properties(chiral_cli PROPERTIES
     OUTPUT_NAME chiral
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_subdirectory(dataset)
+add_subdirectory(job)
 add_subdirectory(match)
 add_subdirectory(render)
 add_subdirectory(test)

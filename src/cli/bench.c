@@ -1,5 +1,6 @@
 /* chiral bench: loads once, then times whole frames from the scene graph to pixels in memory. */
 #include "clock.h"
+#include "json.h"
 #include "text.h"
 #include "values.h"
 #include "view.h"

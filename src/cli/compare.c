@@ -1,5 +1,6 @@
 /* chiral compare: two pictures, exactly or within a tolerance. */
 #include "comparison.h"
+#include "json.h"
 #include "outputs.h"
 #include "text.h"
 

@@ -1,6 +1,6 @@
 #include "comparison.h"
 
-#include "text.h"
+#include "json.h"
 
 static json_t *summarise(const chiral_comparison *result, const chiral_image *expected,
                          const chiral_image *actual, const chiral_tolerance *tolerance)

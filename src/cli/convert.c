@@ -1,6 +1,7 @@
 /* chiral convert: a change of basis, unit or format. */
 #include "draft.h"
 #include "input.h"
+#include "json.h"
 #include "outputs.h"
 #include "text.h"
 
@@ -41,17 +42,11 @@ static bool check_request(const request *asked, chiral_file_format *format, repo
                       chiral_basis_name(usual));
 }
 
-static const char *name_basis(chiral_basis basis, char axes[CHIRAL_BASIS_TEXT_SIZE])
-{
-    chiral_basis_format(basis, axes);
-    return chiral_basis_name(basis) ? chiral_basis_name(basis) : axes;
-}
-
 /* A preset stays as it was typed, since several name one basis. */
 static const char *name_target(const request *asked, char axes[CHIRAL_BASIS_TEXT_SIZE])
 {
     const char *typed = asked->given[OPTION_TO];
-    return strchr(typed, ',') ? name_basis(asked->conversion.to, axes) : typed;
+    return strchr(typed, ',') ? basis_word(asked->conversion.to, axes) : typed;
 }
 
 /* Null where the file reads rightly as it is, or cannot be read again. */
@@ -66,8 +61,8 @@ static json_t *render_command_for(const request *asked, const chiral_save_option
     draft line;
     if (!draft_start(&line, out))
         return NULL;
-    fputs(path[0] == '-' ? "chiral render ./" : "chiral render ", line.stream);
-    print_word(line.stream, path);
+    fputs("chiral render ", line.stream);
+    print_path(line.stream, path);
     fprintf(line.stream, " --basis %s -o picture.png", save->basis_name);
     json_t *text = draft_finish(&line, out) ? json_from_text(line.text) : NULL;
     free(line.text);
@@ -102,7 +97,7 @@ static bool convert(const request *asked, chiral_scene *scene, chiral_save_optio
     return report_add(out,
                       json_pack("{s:o, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "input",
                                 json_from_text(asked->input), "output", json_from_text(path),
-                                "from", name_basis(from, from_axes), "to", save->basis_name, "mode",
+                                "from", basis_word(from, from_axes), "to", save->basis_name, "mode",
                                 conversion.mode == CHIRAL_CONVERT_ROOT ? "root" : "full", "matrix",
                                 json_from_transform(&matrix), "files", files, "render_command",
                                 render_command_for(asked, save, out)));

@@ -1,5 +1,7 @@
 #include "draft.h"
 
+#include "text.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -16,8 +18,8 @@ bool draft_finish(draft *made, report *out)
     return (fclose(made->stream) == 0 && is_whole) || fail_memory(out);
 }
 
-/* Control characters are spelt in octal, so that none reaches a terminal. Those above ASCII start
- * with the byte 0xc2 in UTF-8. */
+/* Control characters are spelt in octal, so that none reaches a terminal. So are bytes that are not
+ * UTF-8, which would come out of a report as other bytes. */
 void print_word(FILE *stream, const char *word)
 {
     const char *plain = word;
@@ -28,13 +30,30 @@ void print_word(FILE *stream, const char *word)
         return;
     }
     fputc('\'', stream);
-    for (const unsigned char *at = (const unsigned char *)word; *at; at++) {
-        if (*at == '\'')
+    while (*word) {
+        const char *start = word;
+        char utf8[4] = {0};
+        const size_t length = text_take_character(&word, utf8);
+        if (*start == '\'')
             fputs("'\\''", stream);
-        else if (iscntrl(*at) || (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0))
-            fprintf(stream, "'$'\\%03o''", *at);
+        else if (start + length == word && !text_is_control(utf8))
+            fwrite(start, 1, length, stream);
         else
-            fputc(*at, stream);
+            for (; start < word; start++)
+                fprintf(stream, "'$'\\%03o''", (unsigned char)*start);
     }
     fputc('\'', stream);
+}
+
+void print_path(FILE *stream, const char *path)
+{
+    if (path[0] == '-' && path[1])
+        fputs("./", stream);
+    print_word(stream, path);
+}
+
+const char *basis_word(chiral_basis basis, char axes[CHIRAL_BASIS_TEXT_SIZE])
+{
+    chiral_basis_format(basis, axes);
+    return chiral_basis_name(basis) ? chiral_basis_name(basis) : axes;
 }

@@ -1,5 +1,6 @@
 #include "heap.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -8,6 +9,12 @@ enum { HUGE_PAGE = 2 << 20, KEPT_BYTES = 4 * HUGE_PAGE };
 
 /* A run that needs no more than this would lose by clearing a huge page. */
 enum { SMALL_RUN_BYTES = 3 << 19 };
+
+void *grow_by_one(void *items, size_t count, size_t size)
+{
+    const bool is_full = (count & (count - 1)) == 0;
+    return is_full ? reallocarray(items, count ? 2 * count : 1, size) : items;
+}
 
 void heap_prefer_huge_pages(void *block, size_t size)
 {

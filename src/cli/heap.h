@@ -1,4 +1,4 @@
-/* Sparing a short run its page faults, which can take a fifth of its time. */
+/* How the programs allocate. Page faults can take a fifth of a short run's time. */
 #ifndef CLI_HEAP_H
 #define CLI_HEAP_H
 
@@ -9,5 +9,9 @@ void heap_prepare(void);
 
 /* For a block that will be written whole. */
 void heap_prefer_huge_pages(void *block, size_t size);
+
+/* Makes room for one more in an array that has never grown another way. NULL, with the array as it
+ * was, if memory is out. */
+void *grow_by_one(void *items, size_t count, size_t size);
 
 #endif

@@ -2,7 +2,7 @@
 #include "info.h"
 
 #include "input.h"
-#include "text.h"
+#include "json.h"
 #include "view.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* The results of chiral info, laid out for people. */
 #include "info.h"
 
+#include "json.h"
 #include "text.h"
 
 #include <math.h>

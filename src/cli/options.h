@@ -115,15 +115,15 @@ typedef enum option_group {
     GROUP_INPUT = 1 << 6,
     GROUP_LIMITS = 1 << 7,
     GROUP_GENERAL = 1 << 8,
-    GROUP_SETS = 1 << 12,
-    GROUP_BATCH = 1 << 13, /* None of these changes an output. */
-    GROUP_WINDOW = 1 << 15,
-    GROUP_CONVERT = 1 << 16,
-    GROUP_DATASET = 1 << 18,
-    GROUP_MATCH = 1 << 19,
-    GROUP_DIFF = 1 << 20,
-    GROUP_TOLERANCE = 1 << 21,
-    GROUP_GOLDEN = 1 << 22,
+    GROUP_SETS = 1 << 9,
+    GROUP_BATCH = 1 << 10, /* None of these changes an output. */
+    GROUP_WINDOW = 1 << 11,
+    GROUP_CONVERT = 1 << 12,
+    GROUP_DATASET = 1 << 13,
+    GROUP_MATCH = 1 << 14,
+    GROUP_DIFF = 1 << 15,
+    GROUP_TOLERANCE = 1 << 16,
+    GROUP_GOLDEN = 1 << 17,
 
     GROUPS_LOAD = GROUP_INPUT | GROUP_LIMITS | GROUP_GENERAL,
     GROUPS_VIEW = GROUP_PICTURE | GROUP_CAMERA | GROUP_POSE | GROUPS_LOAD

@@ -64,12 +64,12 @@ static bool add_output(file_uses *uses, const char *path, report *out)
         snprintf(copy, sizeof copy, "%s", path);
         const char *folder = dirname(copy);
         if (cause != ENOENT)
-            return fail_system(out, "%s: cannot be written: %s", path, strerror(cause));
+            return fail_writing(out, path, cause);
         if (stat(folder, &status) != 0)
             return fail_system(out, "%s: cannot be written: the folder %s does not exist", path,
                                folder);
         if (access(folder, W_OK) != 0)
-            return fail_system(out, "%s: cannot be written: %s", path, strerror(errno));
+            return fail_writing(out, path, errno);
         if (!(new_name = strdup(strrchr(path, '/') ? strrchr(path, '/') + 1 : path)))
             return fail_memory(out);
     }

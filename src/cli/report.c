@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "json.h"
 #include "text.h"
 
 #include <errno.h>

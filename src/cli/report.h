@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -50,8 +51,15 @@ void report_set_error(report *out, chiral_status status, const char *format, ...
 
 /* For `return fail_usage(...)`. Macros, so that static analysis sees the false. */
 #define fail_usage(out, ...) (report_set_error(out, CHIRAL_ERROR_ARGUMENT, __VA_ARGS__), false)
+#define fail_input(out, ...) (report_set_error(out, CHIRAL_ERROR_INPUT, __VA_ARGS__), false)
 #define fail_system(out, ...) (report_set_error(out, CHIRAL_ERROR_SYSTEM, __VA_ARGS__), false)
 #define fail_memory(out) (report_set_error(out, CHIRAL_ERROR_MEMORY, "out of memory"), false)
+
+/* `cause` is an errno. */
+#define fail_reading(out, path, cause)                                                             \
+    fail_input(out, "%s: cannot be read: %s", path, strerror(cause))
+#define fail_writing(out, path, cause)                                                             \
+    fail_system(out, "%s: cannot be written: %s", path, strerror(cause))
 
 /* Adds "; did you mean WORD?" to the error, if one of the words is near to `typed`. */
 bool report_suggest(report *out, const char *typed, const char *const *words, size_t count);

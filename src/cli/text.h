@@ -1,37 +1,19 @@
-/* Values on their way out, to JSON or to a terminal. Text from files and arguments may be any
- * bytes: those that are not UTF-8 are read as Latin-1, so that none is lost. */
+/* Text from files and arguments, which may be any bytes. Those that are not UTF-8 are read as
+ * Latin-1, so that none is lost. */
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
-#include <chiral/match.h>
-
-#include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
+
+/* Moves past one character and gives it as UTF-8. Returns the length of that. */
+size_t text_take_character(const char **text, char utf8[4]);
+
+/* Whether a terminal would obey the character instead of showing it. */
+bool text_is_control(const char utf8[4]);
 
 /* Control characters become '?'. */
 void text_print(FILE *stream, const char *text);
-
-/* These return NULL only if memory is out, which json_pack passes on. A NULL text, a number that is
- * not finite and CHIRAL_NONE become null. */
-json_t *json_from_text(const char *text);
-json_t *json_from_number(double number);
-json_t *json_from_id(chiral_id id);
-json_t *json_from_vector(chiral_vec3 vector);
-json_t *json_from_transform(const chiral_transform *transform); /* Four rows. */
-json_t *json_from_basis(chiral_basis basis);
-json_t *json_from_answer(chiral_answer answer);             /* Null where it is undecidable. */
-json_t *json_from_bytes(const uint8_t *bytes, size_t size); /* As base64. */
-
-/* These take over both and return the first, or NULL if either is NULL or memory is out. */
-json_t *json_append(json_t *array, json_t *item);
-json_t *json_merge(json_t *object, json_t *members);
-
-/* A member's value; NULL or 0 if it is absent or null. */
-const char *member_text(const json_t *object, const char *key);
-double member_number(const json_t *object, const char *key);
-
-/* A line such as "right +x, up +y, forward -z", from json_from_basis's object. */
-void print_basis(const json_t *basis);
 
 bool text_ends_with(const char *text, const char *ending); /* In any letter case. */
 

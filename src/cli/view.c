@@ -1,7 +1,7 @@
 #include "view.h"
 
 #include "input.h"
-#include "text.h"
+#include "json.h"
 
 #include <stdlib.h>
 
@@ -71,6 +71,15 @@ bool view_draw(const view *shot, size_t frame, const chiral_target *target, repo
     chiral_camera camera;
     return view_camera_at(shot, frame, &camera, out) &&
            chiral_render(shot->renderer, shot->scene, &camera, &settings, target, &out->error);
+}
+
+bool view_warm_up(const view *shot, report *out)
+{
+    uint8_t pixel[4];
+    view tiny = *shot;
+    tiny.settings.width = tiny.settings.height = 1;
+    tiny.settings.may_be_empty = true;
+    return view_draw(&tiny, 0, &(chiral_target){.color = pixel}, out);
 }
 
 json_t *json_from_lens(const chiral_lens *lens)

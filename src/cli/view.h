@@ -29,6 +29,10 @@ bool view_update(view *shot, const request *asked, report *out);
 bool view_camera_at(const view *shot, size_t frame, chiral_camera *camera, report *out);
 bool view_draw(const view *shot, size_t frame, const chiral_target *target, report *out);
 
+/* Draws one pixel: a scene's first frame decodes its textures and clusters its meshes, whatever its
+ * size. */
+bool view_warm_up(const view *shot, report *out);
+
 /* Adds the input, the picture's size and the camera to the results. */
 bool view_report(const view *shot, const request *asked, report *out);
 

@@ -61,13 +61,6 @@ bool choices_request(const choices *chosen, const char *input, request *asked, r
     return true;
 }
 
-static void print_path(FILE *line, const char *path)
-{
-    if (path[0] == '-' && path[1])
-        fputs("./", line);
-    print_word(line, path);
-}
-
 static void print_option(FILE *line, const option *row, const char *text)
 {
     fprintf(line, " %s", row->name);
@@ -77,13 +70,13 @@ static void print_option(FILE *line, const option *row, const char *text)
     print_word(line, text);
 }
 
-char *choices_command(const choices *chosen, const char *input, pass shown, const char *output)
+char *choices_command(const choices *chosen, const char *input, pass shown, const char *output,
+                      report *out)
 {
-    char *text = NULL;
-    size_t length;
-    FILE *line = open_memstream(&text, &length);
-    if (!line)
+    draft words;
+    if (!draft_start(&words, out))
         return NULL;
+    FILE *line = words.stream;
     fputs("chiral render ", line);
     print_path(line, input);
     /* The general options change no pixel. */
@@ -95,9 +88,8 @@ char *choices_command(const choices *chosen, const char *input, pass shown, cons
     else
         fprintf(line, " --pass %s=", pass_name(shown));
     print_path(line, output);
-    const bool failed = ferror(line);
-    if (fclose(line) == 0 && !failed)
-        return text;
-    free(text);
+    if (draft_finish(&words, out))
+        return words.text;
+    free(words.text);
     return NULL;
 }

@@ -28,7 +28,8 @@ void choices_take(choices *chosen, const choices *other, unsigned groups);
 /* The request refers to `chosen` and `input`, and needs no release. */
 bool choices_request(const choices *chosen, const char *input, request *asked, report *out);
 
-/* A `chiral render` command for a shell. Release it with free(); NULL if memory is out. */
-char *choices_command(const choices *chosen, const char *input, pass shown, const char *output);
+/* A `chiral render` command for a shell. Release it with free(); NULL on failure. */
+char *choices_command(const choices *chosen, const char *input, pass shown, const char *output,
+                      report *out);
 
 #endif

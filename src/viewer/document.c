@@ -4,16 +4,6 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-/* A scene's first frame decodes its textures and clusters its meshes, whatever its size. */
-static bool warm_up(const view *shot, report *out)
-{
-    uint8_t pixel[4];
-    view tiny = *shot;
-    tiny.settings.width = tiny.settings.height = 1;
-    tiny.settings.may_be_empty = true;
-    return view_draw(&tiny, 0, &(chiral_target){.color = pixel}, out);
-}
-
 static void *load(void *argument)
 {
     document *file = argument;
@@ -23,7 +13,7 @@ static void *load(void *argument)
     if (report_start(log) && choices_request(&file->chosen, file->path, &asked, log) &&
         view_open(shot, &asked, log) &&
         chiral_scene_bounds(shot->scene, shot->moments, 1, &file->bounds, &log->error))
-        warm_up(shot, log);
+        view_warm_up(shot, log);
     eventfd_write(file->done, 1);
     return NULL;
 }

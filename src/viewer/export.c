@@ -1,6 +1,7 @@
 #include "export.h"
 
-#include "text.h"
+#include "json.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,8 +16,7 @@ enum { LONGEST_STEM = 200 };
 static void choose_name(const char *input, char name[NAME_MAX])
 {
     const char *stem = strcmp(input, "-") == 0 ? "view" : basename(input);
-    const char *dot = strrchr(stem, '.');
-    const size_t length = dot && dot > stem ? (size_t)(dot - stem) : strlen(stem);
+    const size_t length = length_without_ending(stem);
     struct stat status;
     unsigned number = 0;
     do
@@ -34,7 +34,7 @@ static bool claim_name(const char *input, char name[NAME_MAX], report *out)
         file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (file < 0 && errno == EEXIST);
     if (file < 0)
-        return fail_system(out, "%s: cannot be written: %s", name, strerror(errno));
+        return fail_writing(out, name, errno);
     close(file);
     return true;
 }
@@ -68,13 +68,16 @@ void export_command(session *s)
 {
     char name[NAME_MAX];
     choose_name(s->file->path, name);
-    char *line = choices_command(&s->chosen, s->file->path, s->shown, name);
-    if (line && s->prints) {
+    char *line = choices_command(&s->chosen, s->file->path, s->shown, name, &s->file->log);
+    if (!line) {
+        session_complain(s, &s->file->log.error);
+        return;
+    }
+    if (s->prints) {
         puts(line);
         fflush(stdout);
     }
-    if (line)
-        record(s, "commands", line);
-    session_notify(s, "%s", line ? line : "out of memory");
+    record(s, "commands", line);
+    session_notify(s, "%s", line);
     free(line);
 }

@@ -1,5 +1,6 @@
 #include "loading.h"
 
+#include "draft.h"
 #include "text.h"
 
 #include <errno.h>
@@ -42,9 +43,7 @@ static choices choices_for_wanted(const session *s)
             choices_set(&chosen, particular[i], NULL);
     } else if (s->files.has_basis) {
         char axes[CHIRAL_BASIS_TEXT_SIZE];
-        chiral_basis_format(s->files.basis, axes);
-        const char *name = chiral_basis_name(s->files.basis);
-        choices_set(&chosen, OPTION_BASIS, name ? name : axes);
+        choices_set(&chosen, OPTION_BASIS, basis_word(s->files.basis, axes));
     }
     return chosen;
 }

@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "json.h"
 #include "text.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "playlist.h"
 
+#include "heap.h"
+#include "paths.h"
 #include "walk.h"
 
 #include <stdlib.h>
@@ -17,14 +19,10 @@ static bool go_to(playlist *list, const char *path)
 
 static bool append(playlist *list, const char *path, report *out)
 {
-    if (list->count == list->capacity) {
-        const size_t capacity = 2 * list->capacity + 8;
-        playlist_entry *entries = reallocarray(list->entries, capacity, sizeof *entries);
-        if (!entries)
-            return fail_memory(out);
-        list->entries = entries;
-        list->capacity = capacity;
-    }
+    playlist_entry *entries = grow_by_one(list->entries, list->count, sizeof *entries);
+    if (!entries)
+        return fail_memory(out);
+    list->entries = entries;
     char *copy = strdup(path);
     if (!copy)
         return fail_memory(out);
@@ -35,7 +33,7 @@ static bool append(playlist *list, const char *path, report *out)
 static bool append_if_model(void *list, const char *path, const char *relative, report *out)
 {
     (void)relative;
-    return !chiral_path_is_input(path) || append(list, path, out);
+    return !chiral_path_is_input(path) || is_other_json(path) || append(list, path, out);
 }
 
 bool playlist_add(playlist *list, const char *path, bool was_dropped, report *out)
@@ -49,10 +47,8 @@ bool playlist_add(playlist *list, const char *path, bool was_dropped, report *ou
         list->entries[i].was_dropped = was_dropped;
     if (!ok)
         return false;
-    if (list->count == first) {
-        report_set_error(out, CHIRAL_ERROR_INPUT, "%s: the folder holds no model or scene", path);
-        return false;
-    }
+    if (list->count == first)
+        return fail_input(out, "%s: the folder holds no model or scene", path);
     list->current = first;
     return true;
 }

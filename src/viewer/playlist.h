@@ -6,15 +6,13 @@
 
 typedef struct playlist_entry {
     char *path;
-    bool was_dropped; /* On the window, so options that name parts of a file were not meant for it.
-                       */
+    bool was_dropped; /* So options that name parts of a file were not meant for it. */
 } playlist_entry;
 
 /* Starts as all zeros. */
 typedef struct playlist {
     playlist_entry *entries;
-    size_t count, capacity;
-    size_t current;
+    size_t count, current;
 } playlist;
 
 /* Adds a file, or the models and scenes below a folder, and goes to the first of them. A dropped

@@ -1,7 +1,7 @@
 #include "window.h"
 
 #include "hud.h"
-#include "text.h"
+#include "json.h"
 
 #include <errno.h>
 #include <math.h>

@@ -237,7 +237,7 @@ static void names_reach_the_shell_unchanged_and_no_picture_is_replaced(void **st
     (void)state;
     static const char name[] = "-it's $(a) \"b\"\n\033\xe9;.obj";
     assert_int_equal(link("wedge.obj", name), 0);
-    char *line = choices_command(&(choices){0}, name, PASS_COLOR, "quoted.png");
+    char *line = choices_command(&(choices){0}, name, PASS_COLOR, "quoted.png", &(report){0});
     assert_null(strpbrk(line, "\n\033"));
     char script[1024];
     snprintf(script, sizeof script, "chiral() { '%s' \"$@\" --size 8x8; }; %s", CHIRAL_PROGRAM,

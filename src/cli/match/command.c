@@ -2,7 +2,7 @@
 #include "match.h"
 
 #include "input.h"
-#include "text.h"
+#include "json.h"
 
 #include <string.h>
 

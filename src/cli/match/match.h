@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+#include <chiral/match.h>
+
 /* Index 0 is A and 1 is B. */
 typedef struct matched_pair {
     request sides[2]; /* As if each were the only input. */

@@ -3,6 +3,8 @@
 
 #include "draft.h"
 #include "input.h"
+#include "json.h"
+#include "paths.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -19,16 +21,12 @@ static const char *choose_ending(const char *input)
     return ".json";
 }
 
-/* Beside B. A name that starts with a dash would be taken for an option. */
+/* Beside B. */
 static char *name_file(const char *input, const char *suffix, const char *ending)
 {
-    const char *name = strcmp(input, "-") == 0 && *suffix ? "input" : input;
-    const char *dot = strrchr(name, '.');
-    const size_t stem = *suffix && dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
+    const char *name = strcmp(input, "-") == 0 ? "input" : input;
     char *path;
-    const bool looks_like_option = name[0] == '-' && name[1];
-    return asprintf(&path, "%s%.*s%s%s", looks_like_option ? "./" : "", (int)stem, name, suffix,
-                    ending) < 0
+    return asprintf(&path, "%.*s%s%s", (int)length_without_ending(name), name, suffix, ending) < 0
                ? NULL
                : path;
 }
@@ -36,17 +34,16 @@ static char *name_file(const char *input, const char *suffix, const char *ending
 static void print_basis_option(FILE *line, const char *name, chiral_basis basis)
 {
     char axes[CHIRAL_BASIS_TEXT_SIZE];
-    chiral_basis_format(basis, axes);
-    fprintf(line, " %s %s", name, chiral_basis_name(basis) ? chiral_basis_name(basis) : axes);
+    fprintf(line, " %s %s", name, basis_word(basis, axes));
 }
 
 static void print_conversion(FILE *line, const char *input, const char *output, chiral_basis from,
                              chiral_basis to)
 {
     fputs("chiral convert ", line);
-    print_word(line, input);
+    print_path(line, input);
     fputs(" -o ", line);
-    print_word(line, output);
+    print_path(line, output);
     print_basis_option(line, "--basis", from);
     print_basis_option(line, "--to", to);
 }
@@ -102,13 +99,13 @@ static bool keeps_its_numbers(const matched_pair *pair)
     return is_same;
 }
 
-enum { INPUT, PLAIN, OUTPUT, FILE_COUNT };
+enum { PLAIN, OUTPUT, FILE_COUNT };
 
 static void print_command(FILE *line, const matched_pair *pair, char *const files[FILE_COUNT])
 {
     const chiral_basis own = chiral_scene_basis(pair->scenes[1]), like_a = pair->result.basis;
     const bool is_direct = keeps_its_numbers(pair);
-    print_conversion(line, files[INPUT], files[is_direct ? OUTPUT : PLAIN],
+    print_conversion(line, pair->sides[1].input, files[is_direct ? OUTPUT : PLAIN],
                      is_direct ? like_a : own, own);
     print_input_options(line, &pair->sides[1]);
     if (!is_direct) {
@@ -121,11 +118,10 @@ static void print_command(FILE *line, const matched_pair *pair, char *const file
 bool mend_add_command(const matched_pair *pair, report *out)
 {
     const char *input = pair->sides[1].input;
-    char *files[FILE_COUNT] = {name_file(input, "", ""), name_file(input, "-plain", ".glb"),
+    char *files[FILE_COUNT] = {name_file(input, "-plain", ".glb"),
                                name_file(input, "-mended", choose_ending(input))};
     draft line = {0};
-    bool ok =
-        files[INPUT] && files[PLAIN] && files[OUTPUT] ? draft_start(&line, out) : fail_memory(out);
+    bool ok = files[PLAIN] && files[OUTPUT] ? draft_start(&line, out) : fail_memory(out);
     if (ok) {
         print_command(line.stream, pair, files);
         ok = draft_finish(&line, out) &&

@@ -1,6 +1,7 @@
 /* The results of chiral match, laid out for people. */
 #include "match.h"
 
+#include "json.h"
 #include "text.h"
 
 static void print_side(const char *label, const json_t *side)

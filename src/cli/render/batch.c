@@ -2,9 +2,10 @@
  */
 #include "batch.h"
 
-#include "../clock.h"
-#include "../input.h"
-#include "../text.h"
+#include "clock.h"
+#include "input.h"
+#include "json.h"
+#include "text.h"
 
 #include <malloc.h>
 #include <signal.h>

@@ -1,8 +1,10 @@
 /* An input is named by its path below the root: the deepest folder that holds every argument. */
 #include "catalog.h"
 
-#include "../walk.h"
+#include "heap.h"
 #include "keys.h"
+#include "paths.h"
+#include "walk.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -105,9 +107,7 @@ static bool add_argument(gathering *found, const char *path, report *out)
 
 static bool fail_list(const char *name, const char *cause, report *out)
 {
-    report_set_error(out, CHIRAL_ERROR_INPUT, "%s: %s",
-                     strcmp(name, "-") == 0 ? "standard input" : name, cause);
-    return false;
+    return fail_input(out, "%s: %s", strcmp(name, "-") == 0 ? "standard input" : name, cause);
 }
 
 static bool add_lines(gathering *found, char *text, report *out)

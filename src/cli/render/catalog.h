@@ -2,7 +2,7 @@
 #ifndef CLI_RENDER_CATALOG_H
 #define CLI_RENDER_CATALOG_H
 
-#include "../options.h"
+#include "options.h"
 
 typedef struct catalog_entry {
     char *path;
@@ -26,8 +26,5 @@ void catalog_release(catalog *inputs);
 /* Given each entry's path below the root as its name, drops repeated entries and makes the names
  * final. */
 bool catalog_settle_names(catalog *inputs, report *out);
-
-/* The length of a path without its last name's ending. */
-size_t length_without_ending(const char *path);
 
 #endif

@@ -1,9 +1,9 @@
 /* chiral render: from the request to one job in this process, or to a batch. */
-#include "../dataset/dataset.h"
-#include "../outputs.h"
-#include "../text.h"
-#include "../walk.h"
 #include "batch.h"
+#include "job/dataset.h"
+#include "json.h"
+#include "outputs.h"
+#include "paths.h"
 
 #include <string.h>
 

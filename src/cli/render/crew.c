@@ -1,7 +1,7 @@
 /* The supervisor's loop: hand out tasks, wait for answers, and watch the clock. */
 #include "crew.h"
 
-#include "../clock.h"
+#include "clock.h"
 #include "worker.h"
 
 #include <errno.h>

@@ -4,8 +4,8 @@
 #ifndef CLI_RENDER_CREW_H
 #define CLI_RENDER_CREW_H
 
-#include "../report.h"
-#include "progress.h"
+#include "job/progress.h"
+#include "report.h"
 
 /* What a worker has to do its task with. */
 typedef struct crew_desk {

@@ -1,8 +1,9 @@
 #include "guard.h"
 
-#include "../input.h"
-#include "../text.h"
-#include "../walk.h"
+#include "input.h"
+#include "json.h"
+#include "paths.h"
+#include "text.h"
 
 #include <libgen.h>
 #include <stdlib.h>

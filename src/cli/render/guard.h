@@ -5,7 +5,7 @@
 
 #include "catalog.h"
 #include "crew.h"
-#include "files.h"
+#include "job/files.h"
 #include "keys.h"
 
 /* The values of both tables are indices of inputs. */

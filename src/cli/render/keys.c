@@ -1,16 +1,12 @@
 #include "keys.h"
 
+#include "heap.h"
+
 #include <ctype.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <wchar.h>
 #include <wctype.h>
-
-void *grow_by_one(void *items, size_t count, size_t size)
-{
-    const bool is_full = (count & (count - 1)) == 0;
-    return is_full ? reallocarray(items, count ? 2 * count : 1, size) : items;
-}
 
 bool keys_add(key_table *table, uint64_t key, size_t value, report *out)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_RENDER_KEYS_H
 #define CLI_RENDER_KEYS_H
 
-#include "../report.h"
+#include "report.h"
 
 typedef struct keyed {
     uint64_t key;
@@ -14,10 +14,6 @@ typedef struct key_table {
     keyed *items;
     size_t count;
 } key_table;
-
-/* Makes room for one more in an array that has only ever grown this way. NULL, with the array as it
- * was, if memory is out. */
-void *grow_by_one(void *items, size_t count, size_t size);
 
 bool keys_add(key_table *table, uint64_t key, size_t value, report *out);
 

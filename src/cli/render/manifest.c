@@ -3,8 +3,9 @@
  */
 #include "manifest.h"
 
-#include "../text.h"
-#include "../walk.h"
+#include "json.h"
+#include "paths.h"
+#include "text.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -18,11 +19,6 @@
 
 /* A record's place is the number of its file above its offset in that. */
 enum { OFFSET_BITS = 44 };
-
-static bool fail_writing(const manifest *book, report *out)
-{
-    return fail_system(out, "%s: cannot be written: %s", book->path, strerror(errno));
-}
 
 /* Of the name as JSON holds it. */
 static uint64_t key_from_json(const json_t *name)
@@ -75,7 +71,7 @@ static bool open_locked(manifest *book, report *out)
     for (;;) {
         struct stat opened, named;
         if (!(book->file = fopen(book->path, "a+e")) || fstat(fileno(book->file), &opened) != 0)
-            return fail_writing(book, out);
+            return fail_writing(out, book->path, errno);
         if (!S_ISREG(opened.st_mode))
             return fail_usage(out, "%s: a manifest must be an ordinary file", book->path);
         flock(fileno(book->file), LOCK_SH);
@@ -98,7 +94,8 @@ static bool take_over(manifest *book, report *out)
         return fail_usage(out, "%s is not a manifest of chiral's; name another with --manifest",
                           book->path);
     const bool is_torn = fseeko(book->file, -1, SEEK_END) == 0 && fgetc(book->file) != '\n';
-    return !is_torn || write(fileno(book->file), "\n", 1) == 1 || fail_writing(book, out);
+    return !is_torn || write(fileno(book->file), "\n", 1) == 1 ||
+           fail_writing(out, book->path, errno);
 }
 
 /* So that a job can be resumed in another number of shards. */
@@ -178,8 +175,8 @@ bool manifest_append(manifest *book, const json_t *record, report *out)
     const size_t size = strlen(line) + 1;
     line[size - 1] = '\n';
     errno = ENOSPC; /* What a short write means. */
-    const bool ok =
-        write(fileno(book->file), line, size) == (ssize_t)size || fail_writing(book, out);
+    const bool ok = write(fileno(book->file), line, size) == (ssize_t)size ||
+                    fail_writing(out, book->path, errno);
     free(line);
     return ok;
 }
@@ -222,15 +219,15 @@ static bool replace_with(manifest *book, const key_table *kept, report *out)
 {
     char target[PATH_MAX], temporary[PATH_MAX + 16];
     if (!realpath(book->path, target))
-        return fail_writing(book, out);
+        return fail_writing(out, book->path, errno);
     const char *name = basename(target);
     snprintf(temporary, sizeof temporary, "%.*s.%s.tmp", (int)(name - target), target, name);
     FILE *copy = fopen(temporary, "we");
     if (!copy)
-        return fail_writing(book, out);
+        return fail_writing(out, book->path, errno);
     const bool is_copied = copy_lines(book->file, kept, copy);
     const bool ok = (fclose(copy) == 0 && is_copied && rename(temporary, target) == 0) ||
-                    fail_writing(book, out);
+                    fail_writing(out, book->path, errno);
     if (!ok)
         unlink(temporary);
     return ok;

@@ -1,19 +1,12 @@
 /* Telling inputs apart. part.stl is "part" unless another input would be too; then it keeps its
  * ending. Names that differ only in letter case are numbered, as in "Part.stl" and "part.stl~2". */
-#include "../walk.h"
 #include "catalog.h"
 #include "keys.h"
+#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-size_t length_without_ending(const char *path)
-{
-    const char *name = basename(path), *dot = strrchr(name, '.');
-    /* What is left must not be a name like "." or "..". */
-    return dot && dot > name + strspn(name, ".") ? (size_t)(dot - path) : strlen(path);
-}
 
 static size_t name_length(const catalog_entry *entry)
 {

@@ -1,8 +1,8 @@
 /* One contact sheet for many inputs. It is made from their first pictures once those are on disk,
  * so it costs a resumed run no drawing. */
-#include "../walk.h"
 #include "batch.h"
-#include "sheet.h"
+#include "job/sheet.h"
+#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "record.h"
 
-#include "../text.h"
+#include "json.h"
 #include "keys.h"
 
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 #ifndef CLI_RENDER_RECORD_H
 #define CLI_RENDER_RECORD_H
 
-#include "files.h"
+#include "job/files.h"
 
 enum { RECIPE_SIZE = 17 };
 

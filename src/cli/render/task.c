@@ -1,7 +1,7 @@
 /* What a worker does with one input. */
-#include "../clock.h"
-#include "../text.h"
 #include "batch.h"
+#include "clock.h"
+#include "json.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * judged first, and the doubtful ones then go to a part that is already known to have changed. */
 #include "changes.h"
 
-#include "../text.h"
+#include "json.h"
 
 #include <math.h>
 #include <stdlib.h>

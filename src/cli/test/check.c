@@ -1,7 +1,7 @@
 /* Tests one input against its goldens, and words the verdict. */
-#include "../comparison.h"
-#include "../text.h"
 #include "changes.h"
+#include "comparison.h"
+#include "json.h"
 #include "record.h"
 #include "reports.h"
 #include "subject.h"

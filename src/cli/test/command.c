@@ -1,11 +1,12 @@
 /* chiral test: every input against its goldens, and then the reports. */
-#include "../clock.h"
-#include "../draft.h"
-#include "../outputs.h"
-#include "../text.h"
-#include "../walk.h"
+#include "clock.h"
+#include "draft.h"
+#include "json.h"
+#include "outputs.h"
+#include "paths.h"
 #include "reports.h"
 #include "subject.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The wording that all reports share. */
-#include "../text.h"
+#include "json.h"
 #include "reports.h"
 
 #include <string.h>
@@ -28,13 +28,13 @@ bool test_has_status(const json_t *test, const char *status)
 
 /* Of items that have a "name", which may be empty, and a "summary". */
 static void explain_list(FILE *stream, text_writer *write, const char *indent, const json_t *list,
-                         const char *noun, size_t total, size_t most)
+                         const char *lead, const char *noun, size_t total, size_t most)
 {
     for (size_t i = 0; i < json_array_size(list) && i < most; i++) {
         const json_t *item = json_array_get(list, i);
         fputs(indent, stream);
         if (*member_text(item, "name")) {
-            fputs(strcmp(noun, "views") == 0 ? "from " : "in ", stream);
+            fputs(lead, stream);
             write(stream, member_text(item, "name"));
             fputs(": ", stream);
         }
@@ -53,9 +53,10 @@ void explain_test(FILE *stream, text_writer *write, const char *indent, const js
         write(stream, json_string_value(note));
         fputc('\n', stream);
     }
-    explain_list(stream, write, indent, json_object_get(test, "nodes"), "nodes",
+    explain_list(stream, write, indent, json_object_get(test, "nodes"), "in ", "nodes",
                  (size_t)member_number(test, "changed_nodes"), MOST_NODES_SHOWN);
-    explain_list(stream, write, indent, views, "views", json_array_size(views), MOST_VIEWS_SHOWN);
+    explain_list(stream, write, indent, views, "from ", "views", json_array_size(views),
+                 MOST_VIEWS_SHOWN);
 }
 
 void explain_counts(FILE *stream, const json_t *results)

@@ -1,5 +1,5 @@
 /* One page that needs no other file: each failure, with its pictures and a slider between them. */
-#include "../text.h"
+#include "json.h"
 #include "reports.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* JUnit XML: one suite, with a case for each input. */
-#include "../text.h"
+#include "json.h"
 #include "reports.h"
 
 static void write_attribute(FILE *stream, const char *name, const char *value)

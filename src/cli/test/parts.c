@@ -1,6 +1,6 @@
 #include "parts.h"
 
-#include "../text.h"
+#include "json.h"
 
 #include <stdlib.h>
 #include <string.h>

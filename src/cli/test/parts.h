@@ -3,7 +3,7 @@
 #ifndef CLI_TEST_PARTS_H
 #define CLI_TEST_PARTS_H
 
-#include "../report.h"
+#include "report.h"
 
 typedef struct part {
     uint32_t changes; /* A set of change_kind. */

@@ -1,7 +1,7 @@
 #include "record.h"
 
-#include "../outputs.h"
-#include "../text.h"
+#include "json.h"
+#include "outputs.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,9 +9,7 @@
 
 bool record_fail(const char *path, const char *cause, report *out)
 {
-    report_set_error(out, CHIRAL_ERROR_INPUT,
-                     "%s: is damaged: %s; restore it, or run with --update", path, cause);
-    return false;
+    return fail_input(out, "%s: is damaged: %s; restore it, or run with --update", path, cause);
 }
 
 static bool has_its_members(json_t *record, json_error_t *why)
@@ -41,10 +39,8 @@ bool record_load(const char *path, bool may_be_damaged, json_t **record, report 
     FILE *file = fopen(path, "rb");
     if (!file && errno == ENOENT)
         return true;
-    if (!file) {
-        report_set_error(out, CHIRAL_ERROR_INPUT, "%s: cannot be read: %s", path, strerror(errno));
-        return false;
-    }
+    if (!file)
+        return fail_reading(out, path, errno);
     json_error_t why;
     json_t *root = json_loadf(file, 0, &why);
     fclose(file);
@@ -57,10 +53,8 @@ bool record_load(const char *path, bool may_be_damaged, json_t **record, report 
     json_decref(root);
     if (format <= RECORD_FORMAT)
         return may_be_damaged || record_fail(path, why.text, out);
-    report_set_error(out, CHIRAL_ERROR_INPUT,
-                     "%s: is in format %g, and this chiral reads format %d; upgrade chiral", path,
-                     format, RECORD_FORMAT);
-    return false;
+    return fail_input(out, "%s: is in format %g, and this chiral reads format %d; upgrade chiral",
+                      path, format, RECORD_FORMAT);
 }
 
 bool record_save(const json_t *record, const char *path, report *out)

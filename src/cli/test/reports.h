@@ -2,7 +2,7 @@
 #ifndef CLI_TEST_REPORTS_H
 #define CLI_TEST_REPORTS_H
 
-#include "../report.h"
+#include "report.h"
 
 /* How a report writes text that came from files and arguments. */
 typedef void text_writer(FILE *stream, const char *text);

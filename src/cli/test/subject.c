@@ -1,6 +1,6 @@
 #include "subject.h"
 
-#include "../text.h"
+#include "json.h"
 #include "record.h"
 
 #include <ctype.h>

@@ -2,10 +2,10 @@
 #ifndef CLI_TEST_SUBJECT_H
 #define CLI_TEST_SUBJECT_H
 
-#include "../view.h"
 #include "parts.h"
 #include "suite.h"
 #include "survey.h"
+#include "view.h"
 
 typedef struct subject {
     suite *tests;

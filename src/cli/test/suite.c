@@ -1,7 +1,9 @@
 #include "suite.h"
 
-#include "../text.h"
-#include "../walk.h"
+#include "json.h"
+#include "paths.h"
+#include "text.h"
+#include "walk.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #ifndef CLI_TEST_SUITE_H
 #define CLI_TEST_SUITE_H
 
-#include "../options.h"
+#include "options.h"
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 #include "survey.h"
 
-#include "../text.h"
+#include "json.h"
 
 #include <libdeflate.h>
 #include <math.h>
@@ -154,6 +154,5 @@ bool survey_decode(survey *stored, const char *text, uint32_t width, uint32_t he
         divide(stored);
     if (is_sound && size == block_size(stored, stored->patch_count))
         return true;
-    report_set_error(out, CHIRAL_ERROR_INPUT, "a view's \"surfaces\" cannot be unpacked");
-    return false;
+    return fail_input(out, "a view's \"surfaces\" cannot be unpacked");
 }

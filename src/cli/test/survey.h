@@ -6,7 +6,7 @@
 #ifndef CLI_TEST_SURVEY_H
 #define CLI_TEST_SURVEY_H
 
-#include "../report.h"
+#include "report.h"
 
 typedef struct patch {
     float depth, normal[3];

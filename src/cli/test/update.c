@@ -1,8 +1,8 @@
 /* --update: writes those of an input's goldens that are not exactly what it gives now. The record
  * comes last, so that a run which is cut short leaves goldens that fail instead of passing. */
-#include "../outputs.h"
-#include "../text.h"
-#include "../walk.h"
+#include "json.h"
+#include "outputs.h"
+#include "paths.h"
 #include "record.h"
 #include "subject.h"
 

@@ -1,6 +1,6 @@
 #include "collage.h"
 
-#include "../text.h"
+#include "text.h"
 
 #include <stdlib.h>
 

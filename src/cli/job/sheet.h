@@ -1,8 +1,8 @@
 /* A contact sheet: pictures in a grid, each over a caption. */
-#ifndef CLI_RENDER_SHEET_H
-#define CLI_RENDER_SHEET_H
+#ifndef CLI_JOB_SHEET_H
+#define CLI_JOB_SHEET_H
 
-#include "../report.h"
+#include "report.h"
 
 typedef struct sheet {
     chiral_image image;                        /* Release its pixels with free(). */

@@ -1,12 +1,11 @@
-#include "pattern.h"
+#include "naming.h"
 
-#include "../input.h"
-#include "../outputs.h"
-#include "../text.h"
-#include "../walk.h"
+#include "input.h"
 #include "job.h"
+#include "outputs.h"
+#include "paths.h"
+#include "text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,90 +21,9 @@ static const struct {
     [OUTPUT_TRANSFORMS] = {OPTION_TRANSFORMS, "transforms", "/transforms.json"},
 };
 
-typedef enum field { FIELD_NAME, FIELD_VIEW, FIELD_FRAME, FIELD_NONE } field;
-
-static const char *const field_names[] = {"name", "view", "frame"};
-
-/* One placeholder, or one character of plain text. */
-typedef struct token {
-    field stands_for;
-    int digits; /* 0 without padding. */
-    size_t length;
-} token;
-
 const char *output_kind_name(output_kind kind)
 {
     return output_is_pass(kind) ? pass_name((pass)kind) : kinds[kind].name;
-}
-
-/* "{{" is one brace. */
-static token next_token(const char *text)
-{
-    for (field each = 0; *text == '{' && each < FIELD_NONE; each++) {
-        const size_t length = strlen(field_names[each]);
-        if (strncmp(text + 1, field_names[each], length) != 0)
-            continue;
-        const char *end = text + 1 + length;
-        const size_t figures =
-            *end == ':' && each != FIELD_NAME ? strspn(end + 1, "0123456789") : 0;
-        const int digits = figures == 1 || figures == 2 ? (int)strtol(end + 1, NULL, 10) : 0;
-        end += digits ? 1 + figures : 0;
-        end += digits && *end == 'd'; /* As Python spells it. */
-        if (*end == '}')
-            return (token){each, digits, (size_t)(end + 1 - text)};
-    }
-    return (token){FIELD_NONE, 0, text[0] == '{' && text[1] == '{' ? 2 : 1};
-}
-
-static bool has_field(const char *pattern, field wanted)
-{
-    for (const char *at = pattern; *at; at += next_token(at).length)
-        if (next_token(at).stands_for == wanted)
-            return true;
-    return false;
-}
-
-static bool has_placeholder(const char *pattern)
-{
-    return has_field(pattern, FIELD_NAME) || has_field(pattern, FIELD_VIEW) ||
-           has_field(pattern, FIELD_FRAME);
-}
-
-bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],
-                    report *out)
-{
-    size_t length = 0;
-    for (const char *at = pattern; *at && length < PATH_MAX;) {
-        const token found = next_token(at);
-        const bool is_view = found.stands_for == FIELD_VIEW;
-        const char *word = found.stands_for == FIELD_NAME ? place->name
-                           : is_view && !found.digits     ? place->view_word
-                                                          : NULL;
-        if (found.stands_for == FIELD_NONE)
-            path[length++] = *at;
-        else if (word)
-            length += snprintf(path + length, PATH_MAX - length, "%s", word);
-        else
-            length += snprintf(path + length, PATH_MAX - length, "%0*zu", found.digits,
-                               is_view ? place->view : place->frame);
-        at += found.length;
-    }
-    if (length >= PATH_MAX)
-        return fail_system(out, "%.100s...: the name is too long", pattern);
-    path[length] = '\0';
-    return true;
-}
-
-void pattern_folder(const char *pattern, char folder[PATH_MAX])
-{
-    size_t length = 0, kept = 0;
-    for (const char *at = pattern; *at && length < PATH_MAX - 1; at += next_token(at).length) {
-        if (next_token(at).stands_for != FIELD_NONE)
-            break;
-        folder[length++] = *at;
-        kept = *at == '/' ? length : kept;
-    }
-    folder[kept] = '\0';
 }
 
 /* Completing a folder. */
@@ -124,9 +42,10 @@ static bool means_folder(const char *typed, bool needs_many_files)
 static char *complete_folder(const char *folder, output_kind kind, const request *asked)
 {
     const bool is_pass = output_is_pass(kind);
-    const bool lacks_name = !has_field(folder, FIELD_NAME);
-    const bool lacks_view = is_pass && has_view_set(asked) && !has_field(folder, FIELD_VIEW);
-    const bool lacks_frame = is_pass && input_is_sequence(asked) && !has_field(folder, FIELD_FRAME);
+    const bool lacks_name = !pattern_has(folder, FIELD_NAME);
+    const bool lacks_view = is_pass && has_view_set(asked) && !pattern_has(folder, FIELD_VIEW);
+    const bool lacks_frame =
+        is_pass && input_is_sequence(asked) && !pattern_has(folder, FIELD_FRAME);
     char stem[64], ending[64], *pattern;
     snprintf(stem, sizeof stem, "%s%s%s%s%s", lacks_name ? "{name}" : "",
              lacks_name && (lacks_view || lacks_frame) ? "/" : "",
@@ -147,42 +66,9 @@ static char *complete_folder(const char *folder, output_kind kind, const request
 
 /* Checking a pattern. */
 
-static bool check_spelling(const char *pattern, report *out)
-{
-    for (const char *at = pattern; *at; at += next_token(at).length) {
-        const token found = next_token(at);
-        const size_t length = strcspn(at, "}/");
-        if (*at == '{' && found.length == 1 && at[length] == '}')
-            return fail_usage(out,
-                              "%s: %.*s is not {name}, {view} or {frame}, or a padded one such as "
-                              "{frame:04}; write {{ for a brace",
-                              pattern, (int)length + 1, at);
-    }
-    return true;
-}
-
-/* With only digits between them, view 1 at frame 11 would be view 11 at frame 1. */
-static bool check_neighbours(const char *pattern, bool is_for_many, report *out)
-{
-    bool is_open = false;
-    for (const char *at = pattern; *at; at += next_token(at).length) {
-        const token found = next_token(at);
-        const bool varies = found.stands_for == FIELD_NAME
-                                ? is_for_many
-                                : found.stands_for != FIELD_NONE && !found.digits;
-        if (varies && is_open)
-            return fail_usage(out,
-                              "%s: two placeholders run together, so two pictures could get one "
-                              "name; put - or / between them",
-                              pattern);
-        is_open = varies || (is_open && (found.stands_for != FIELD_NONE || isdigit((uint8_t)*at)));
-    }
-    return true;
-}
-
 static bool check_view_field(const char *pattern, report *out)
 {
-    return has_field(pattern, FIELD_VIEW) ||
+    return pattern_has(pattern, FIELD_VIEW) ||
            fail_usage(out,
                       "%s: each view needs a name of its own, such as view{view:03}.png; or "
                       "give a folder, a .gif or .webp, or --sheet",
@@ -200,19 +86,19 @@ bool patterns_check_views(const output_patterns *patterns, report *out)
 static bool check_fields(const char *pattern, output_kind kind, const request *asked,
                          bool is_for_many, report *out)
 {
-    if (is_for_many && !has_field(pattern, FIELD_NAME))
+    if (is_for_many && !pattern_has(pattern, FIELD_NAME))
         return fail_usage(out,
                           "%s: each input needs outputs of its own; give a folder such as out/, or "
                           "put {name} in the name",
                           pattern);
     if (!output_is_pass(kind))
-        return !(has_field(pattern, FIELD_VIEW) || has_field(pattern, FIELD_FRAME)) ||
+        return !(pattern_has(pattern, FIELD_VIEW) || pattern_has(pattern, FIELD_FRAME)) ||
                fail_usage(
                    out, "%s: one file holds every view and frame, so leave out {view} and {frame}",
                    pattern);
     if (asked->given[OPTION_VIEWS] && !check_view_field(pattern, out))
         return false;
-    return !input_is_sequence(asked) || has_field(pattern, FIELD_FRAME) ||
+    return !input_is_sequence(asked) || pattern_has(pattern, FIELD_FRAME) ||
            fail_usage(out,
                       "%s: each frame of a sequence needs a name of its own, such as "
                       "frame{frame:04}.png",
@@ -263,7 +149,7 @@ static bool read_overview(output_patterns *patterns, const char *typed, const re
                           "%s: no shard has all inputs; make the sheet afterwards, with "
                           "--resume and without --shard",
                           typed);
-    return check_spelling(typed, out) && output_check_stream(asked, typed, out) &&
+    return pattern_check_spelling(typed, out) && output_check_stream(asked, typed, out) &&
            check_ending(typed, OUTPUT_SHEET, out);
 }
 
@@ -277,7 +163,7 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
             continue;
         const bool is_for_folder =
             means_folder(typed, is_for_many || (has_many_pictures && output_is_pass(kind)));
-        if (kind == OUTPUT_SHEET && is_for_many && !is_for_folder && !has_placeholder(typed)) {
+        if (kind == OUTPUT_SHEET && is_for_many && !is_for_folder && !pattern_has_any(typed)) {
             if (!read_overview(patterns, typed, asked, out))
                 return false;
             continue;
@@ -285,13 +171,14 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
         char *pattern = is_for_folder ? complete_folder(typed, kind, asked) : strdup(typed);
         if (!(patterns->of[kind] = pattern))
             return fail_memory(out);
-        if (!check_spelling(typed, out) || !check_fields(pattern, kind, asked, is_for_many, out) ||
-            !check_neighbours(pattern, is_for_many, out) ||
+        if (!pattern_check_spelling(typed, out) ||
+            !check_fields(pattern, kind, asked, is_for_many, out) ||
+            !pattern_check_neighbours(pattern, is_for_many, out) ||
             !output_check_stream(asked, pattern, out) || !check_ending(pattern, kind, out))
             return false;
         has_any = true;
         patterns->has_folder |= is_for_folder;
-        patterns->makes_folders |= has_placeholder(pattern);
+        patterns->makes_folders |= pattern_has_any(pattern);
     }
     if (asked->given[OPTION_DURATION] && !patterns->of[OUTPUT_MOVIE])
         return fail_usage(out,

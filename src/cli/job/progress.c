@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "../clock.h"
+#include "clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The list of a job's files: naming them, checking them, writing them and reporting them. */
-#ifndef CLI_RENDER_FILES_H
-#define CLI_RENDER_FILES_H
+#ifndef CLI_JOB_FILES_H
+#define CLI_JOB_FILES_H
 
 #include "job.h"
 #include "progress.h"

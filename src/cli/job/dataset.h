@@ -1,10 +1,10 @@
 /* What turns a job's pictures into a dataset: calibrated cameras in and out, names for the numbers
  * in the passes, and the scale of 16-bit depth. None of it looks at a pixel, so it comes out the
  * same in every shard. */
-#ifndef CLI_DATASET_DATASET_H
-#define CLI_DATASET_DATASET_H
+#ifndef CLI_JOB_DATASET_H
+#define CLI_JOB_DATASET_H
 
-#include "../render/job.h"
+#include "job.h"
 
 /* Fails if --camera-file could not be read once for each input. */
 bool cameras_check_file(const request *asked, bool is_for_many, report *out);

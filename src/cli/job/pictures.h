@@ -1,6 +1,6 @@
 /* Drawing a job's pictures and saving them, several at a time. */
-#ifndef CLI_RENDER_PICTURES_H
-#define CLI_RENDER_PICTURES_H
+#ifndef CLI_JOB_PICTURES_H
+#define CLI_JOB_PICTURES_H
 
 #include "files.h"
 

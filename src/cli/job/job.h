@@ -1,10 +1,10 @@
 /* All that render makes of one input: a picture for each view and frame, and the files that hold
  * or describe them. */
-#ifndef CLI_RENDER_JOB_H
-#define CLI_RENDER_JOB_H
+#ifndef CLI_JOB_JOB_H
+#define CLI_JOB_JOB_H
 
-#include "../view.h"
-#include "pattern.h"
+#include "naming.h"
+#include "view.h"
 
 typedef struct viewpoint {
     chiral_camera camera; /* In the first frame. */

@@ -1,5 +1,5 @@
 /* The cameras of a job: the one that the options place, a set around the scene, or the file's. */
-#include "../dataset/dataset.h"
+#include "dataset.h"
 #include "job.h"
 
 #include <stdlib.h>

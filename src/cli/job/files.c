@@ -1,9 +1,9 @@
 #include "files.h"
 
-#include "../dataset/dataset.h"
-#include "../outputs.h"
-#include "../text.h"
-#include "../walk.h"
+#include "dataset.h"
+#include "json.h"
+#include "outputs.h"
+#include "paths.h"
 #include "pictures.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "dataset.h"
 
-#include "../outputs.h"
+#include "outputs.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The files that are put together from all of a job's pictures: the movie and the contact sheet. */
-#ifndef CLI_RENDER_COLLAGE_H
-#define CLI_RENDER_COLLAGE_H
+#ifndef CLI_JOB_COLLAGE_H
+#define CLI_JOB_COLLAGE_H
 
 #include "job.h"
 #include "sheet.h"

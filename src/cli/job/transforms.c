@@ -1,9 +1,10 @@
 /* --transforms: the cameras as NeRF and Gaussian-splatting tools read them. Poses go from the
  * camera to a right-handed world, the camera has y up and looks along -z, and a pixel's centre is
  * at 0.5. */
-#include "../outputs.h"
-#include "../text.h"
 #include "dataset.h"
+#include "json.h"
+#include "outputs.h"
+#include "text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
  * own. While one lane encodes another draws, and memory grows only with the number of lanes. */
 #include "pictures.h"
 
-#include "../dataset/dataset.h"
 #include "collage.h"
+#include "dataset.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -143,18 +143,6 @@ static size_t count_lanes(const schedule *plan)
     return count > 1 ? count : 1;
 }
 
-/* A scene's first frame decodes its textures, which is best done once and with every core. */
-static bool prepare_scene(const job *work, report *out)
-{
-    view tiny;
-    uint8_t pixel[4];
-    if (!job_view(work, 0, &tiny, out))
-        return false;
-    tiny.settings.width = tiny.settings.height = 1;
-    tiny.settings.may_be_empty = true;
-    return view_draw(&tiny, 0, &(chiral_target){.color = pixel}, out);
-}
-
 /* A lane on its own uses the job's renderer. */
 static bool open_lanes(schedule *plan, lane *lanes, size_t count, report *out)
 {
@@ -173,7 +161,9 @@ static bool open_lanes(schedule *plan, lane *lanes, size_t count, report *out)
         if (count > 1 && !(own->renderer = chiral_renderer_create(&machine, &out->error)))
             return false;
     }
-    return count == 1 || prepare_scene(work, out);
+    /* Preparing the scene is best done once, and with every core. */
+    view first;
+    return count == 1 || (job_view(work, 0, &first, out) && view_warm_up(&first, out));
 }
 
 /* Lanes whose threads cannot be started leave their pictures to the rest. */

@@ -1,11 +1,9 @@
-/* The kinds of file that render writes, and their names. A name is a pattern, in which {name},
- * {view} and {frame} stand for the input, the camera and the moment. */
-#ifndef CLI_RENDER_PATTERN_H
-#define CLI_RENDER_PATTERN_H
+/* The kinds of file that render writes, and the pattern that the options give each one's names. */
+#ifndef CLI_JOB_NAMING_H
+#define CLI_JOB_NAMING_H
 
-#include "../options.h"
-
-#include <limits.h>
+#include "options.h"
+#include "pattern.h"
 
 /* Below PASS_COUNT a kind is a pass, with a file for each picture. The rest have one for each
  * input. */
@@ -17,13 +15,6 @@ typedef enum output_kind {
     OUTPUT_TRANSFORMS,
     OUTPUT_KINDS
 } output_kind;
-
-/* What the placeholders stand for. */
-typedef struct output_place {
-    const char *name;
-    const char *view_word; /* For a {view} without padding; NULL for the number. */
-    size_t view, frame;
-} output_place;
 
 typedef struct output_patterns {
     char *of[OUTPUT_KINDS]; /* NULL where none is asked for. */
@@ -50,13 +41,7 @@ const char *output_kind_name(output_kind kind);
 bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_many, report *out);
 void patterns_release(output_patterns *patterns);
 
-bool pattern_expand(const char *pattern, const output_place *place, char path[PATH_MAX],
-                    report *out);
-
 /* Fails if a pass's name has no {view}. For views that are counted only once the job is open. */
 bool patterns_check_views(const output_patterns *patterns, report *out);
-
-/* The folder that all of a pattern's files are below, with its slash; it may be empty. */
-void pattern_folder(const char *pattern, char folder[PATH_MAX]);
 
 #endif

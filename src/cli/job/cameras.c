@@ -1,7 +1,7 @@
 /* --camera-file and --camera-out. */
-#include "../input.h"
-#include "../text.h"
 #include "dataset.h"
+#include "input.h"
+#include "json.h"
 
 #include <errno.h>
 #include <math.h>
@@ -16,10 +16,8 @@ bool cameras_check_file(const request *asked, bool is_for_many, report *out)
         return true;
     const bool is_standard_input = strcmp(path, "-") == 0;
     struct stat status = {0};
-    if (!is_standard_input && stat(path, &status) != 0) {
-        report_set_error(out, CHIRAL_ERROR_INPUT, "%s: cannot be read: %s", path, strerror(errno));
-        return false;
-    }
+    if (!is_standard_input && stat(path, &status) != 0)
+        return fail_reading(out, path, errno);
     if (is_for_many)
         return S_ISREG(status.st_mode) ||
                fail_usage(

@@ -1,6 +1,6 @@
 /* --labels: what the numbers in the instance and material passes stand for. */
-#include "../text.h"
 #include "dataset.h"
+#include "json.h"
 
 #include <stdlib.h>
 

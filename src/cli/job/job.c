@@ -1,6 +1,6 @@
 #include "job.h"
 
-#include "../dataset/dataset.h"
+#include "dataset.h"
 
 #include <stdlib.h>
 
