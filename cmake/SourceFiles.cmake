@@ -10,3 +10,6 @@ list(REMOVE_ITEM strays .ci .clang-format .clang-tidy .gitignore CHANGELOG.md CM
 list(TRANSFORM strays PREPEND ${top}/)
 list(TRANSFORM strays REPLACE "[][+.*?^$()|\\]" "\\\\\\0")
 list(TRANSFORM strays REPLACE "^.+$" "^\\0(/|$)" OUTPUT_VARIABLE CPACK_IGNORE_FILES)
+
+# Some test cases have names that CPack cannot read in an ASCII locale.
+set(ENV{LC_ALL} C.UTF-8)

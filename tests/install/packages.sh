@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 echo "The archive has the sources, and nothing of git's or of a build."
-cpack --config "$build_folder/CPackSourceConfig.cmake" -B "$scratch"
+LC_ALL=C cpack --config "$build_folder/CPackSourceConfig.cmake" -B "$scratch"
 tar -xf chiral-*.tar.gz --one-top-level=unpacked --strip-components=1
 for part in CMakeLists.txt LICENSE .clang-tidy cmake docs golden include scenes src tests; do
     diff -r "$source_folder/$part" "unpacked/$part"
