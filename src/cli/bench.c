@@ -78,7 +78,8 @@ static bool run(const request *asked, report *out)
     frame_buffers buffers = {0};
 
     const double start = now_ms();
-    bool ok = (times.frame_ms || fail_memory(out)) && view_open(&shot, asked, out);
+    bool ok = (times.frame_ms || fail_memory(out)) && view_open(&shot, asked, out) &&
+              view_check_size(&shot, asked, out);
     times.load_ms = now_ms() - start;
     ok = ok && buffers_add(&buffers, PASS_COLOR, &shot.settings, out);
     const chiral_target target = buffers_target(&buffers);

@@ -14,6 +14,8 @@ static bool check_request(const request *asked, report *out)
                           asked->input_count, compare_command.synopsis);
     if (strcmp(asked->inputs[0], "-") == 0 && strcmp(asked->inputs[1], "-") == 0)
         return fail_usage(out, "only one of the pictures can be standard input");
+    if (chiral_path_is_input(asked->inputs[0]) && chiral_path_is_input(asked->inputs[1]))
+        return fail_usage(out, "compare takes pictures; chiral match A B compares two models");
     const char *diff = asked->given[OPTION_DIFF];
     if (diff && !text_ends_with(diff, ".png"))
         return fail_usage(out, "%s: the diff is a PNG file; end the name in .png", diff);

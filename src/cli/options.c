@@ -49,6 +49,11 @@ const option options[OPTION_COUNT] = {
         .help = "Every view's distance from the target; default the least at which all show the "
                 "whole model.",
         FIELD(as_number, radius), RANGE(1e-30, 1e30)},
+    [OPTION_LIGHT_BELOW] = {GROUP_SETS, "--light-below", .value = "on|off",
+        .help = "A second light, fixed below and behind the scene, so that no side is dark. Default "
+                "on for sides, sphere and random in the default light, unless their cameras are "
+                "written out.",
+        FIELD(as_switch, light_below)},
     [OPTION_DURATION] = {GROUP_SETS, "--duration", .value = "SECONDS",
         .help = "One loop of a GIF or WebP; default an animation's own time, or 4 for a turntable.",
         FIELD(as_number, duration), RANGE(0.01, 600)},
@@ -77,11 +82,8 @@ const option options[OPTION_COUNT] = {
         .help = "Do the Kth of N parts of the job, counted from 1. The parts add up to the whole.",
         FIELD(as_shard, shard), RANGE(1, 100000)},
 
-    [OPTION_CAMERA_FILE] = {GROUP_DATASET, "--camera-file", .value = "FILE.json",
-        .help = "Draw from these cameras: {\"width\", \"height\", \"K\", \"world_to_camera\"}, or "
-                "a list of those, in OpenCV's convention."},
     [OPTION_CAMERA_OUT] = {GROUP_DATASET, "--camera-out", .value = "FILE.json",
-        .help = "Write the pictures' cameras in that form."},
+        .help = "Write the pictures' cameras, as --camera-file reads them."},
     [OPTION_TRANSFORMS] = {GROUP_DATASET, "--transforms", .value = "FILE.json",
         .help = "Write them as transforms.json for nerfstudio and instant-ngp, or as "
                 "transforms_train.json (or _val, _test) for NeRF and Gaussian splatting."},
@@ -184,6 +186,9 @@ const option options[OPTION_COUNT] = {
     [OPTION_CAMERA] = {GROUP_CAMERA, "--camera", .value = "NAME|INDEX",
         .help = "A camera from the file. A scene file's first is its default; a model is framed "
                 "automatically."},
+    [OPTION_CAMERA_FILE] = {GROUP_CAMERA, "--camera-file", .value = "FILE.json",
+        .help = "A calibrated camera: {\"width\", \"height\", \"K\", \"world_to_camera\"} in "
+                "OpenCV's convention. Of a list, render draws all, and view and bench the first."},
     [OPTION_EYE] = {GROUP_CAMERA, "--eye", .value = "X,Y,Z",
         .help = "Where the camera is, in the input's coordinates.",
         FIELD(as_point, eye)},

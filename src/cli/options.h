@@ -18,6 +18,7 @@ typedef enum option_id {
     OPTION_VIEWS,
     OPTION_SEED,
     OPTION_RADIUS,
+    OPTION_LIGHT_BELOW,
     OPTION_DURATION,
     OPTION_SHEET,
     OPTION_COLUMNS,
@@ -29,7 +30,6 @@ typedef enum option_id {
     OPTION_TIME_LIMIT,
     OPTION_SHARD,
 
-    OPTION_CAMERA_FILE,
     OPTION_CAMERA_OUT,
     OPTION_TRANSFORMS,
     OPTION_LABELS,
@@ -69,6 +69,7 @@ typedef enum option_id {
     OPTION_LINE_WIDTH,
 
     OPTION_CAMERA,
+    OPTION_CAMERA_FILE,
     OPTION_EYE,
     OPTION_ORBIT,
     OPTION_TARGET,
@@ -181,7 +182,7 @@ typedef struct request {
     chiral_limits limits;
     uint32_t threads;
     chiral_isa isa;
-    bool resume, strict, json, help;
+    bool light_below, resume, strict, json, help;
 } request;
 
 typedef struct option option;

@@ -47,14 +47,18 @@ static void print_message(const char *kind, const char *message)
     fputc('\n', stderr);
 }
 
-static void keep_warning(void *user, const char *message)
+void report_warn(report *out, const char *message)
 {
-    report *out = user;
     if (json_object_get(out->warnings, message))
         return;
     if (!out->is_quiet)
         print_message("warning", message);
     json_object_set_new_nocheck(out->warnings, message, json_from_text(message));
+}
+
+static void keep_warning(void *user, const char *message)
+{
+    report_warn(user, message);
 }
 
 chiral_warnings report_warnings(report *out, bool strict)
@@ -65,9 +69,9 @@ chiral_warnings report_warnings(report *out, bool strict)
 void report_add_warnings(report *out, json_t *texts)
 {
     for (size_t i = 0; i < json_array_size(texts); i++)
-        keep_warning(out, json_string_value(json_array_get(texts, i)));
+        report_warn(out, json_string_value(json_array_get(texts, i)));
     for (void *at = json_object_iter(texts); at; at = json_object_iter_next(texts, at))
-        keep_warning(out, json_object_iter_key(at));
+        report_warn(out, json_object_iter_key(at));
 }
 
 bool json_add(json_t *object, json_t *members, report *out)

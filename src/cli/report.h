@@ -31,6 +31,9 @@ int report_finish(report *out, bool as_json);
 /* For the library: prints each warning and keeps it. */
 chiral_warnings report_warnings(report *out, bool strict);
 
+/* Of something other than the input, so --strict does not apply. */
+void report_warn(report *out, const char *message);
+
 /* Warns of each text in an array, or in another report's `warnings`. */
 void report_add_warnings(report *out, json_t *texts);
 

@@ -20,6 +20,20 @@ static const option *find_option(const char *word, unsigned groups)
     return NULL;
 }
 
+/* What other programs call an option, and what does that job here. */
+static const struct {
+    const char *guess;
+    option_id meant;
+    const char *value; /* NULL for the one that help shows. */
+} guesses[] = {
+    {"--width", OPTION_SIZE, NULL},           {"--height", OPTION_SIZE, NULL},
+    {"--resolution", OPTION_SIZE, NULL},      {"--transparent", OPTION_BACKGROUND, "transparent"},
+    {"--depth", OPTION_PASS, "depth=FILE"},   {"--normals", OPTION_PASS, "normal=FILE"},
+    {"--mask", OPTION_PASS, "instance=FILE"}, {"--turntable", OPTION_VIEWS, "turntable:N"},
+    {"--jobs", OPTION_THREADS, NULL},         {"-j", OPTION_THREADS, NULL},
+    {"--accept", OPTION_UPDATE, NULL},        {"--from", OPTION_BASIS, NULL},
+};
+
 static bool fail_unknown(const command *chosen, const char *word, report *out)
 {
     char name[128];
@@ -27,6 +41,13 @@ static bool fail_unknown(const command *chosen, const char *word, report *out)
     if (find_option(word, ~0U))
         return fail_usage(out, "%s takes no %s; see chiral %s --help", chosen->name, name,
                           chosen->name);
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        const option *meant = &options[guesses[i].meant];
+        const char *value = guesses[i].value ? guesses[i].value : meant->value;
+        if (strcmp(name, guesses[i].guess) == 0 && (meant->group & chosen->groups))
+            return fail_usage(out, "unknown option %s; did you mean %s%s%s?", name, meant->name,
+                              value ? " " : "", value ? value : "");
+    }
     /* Without their dashes, which would make all short names look alike. */
     const char *names[OPTION_COUNT] = {0};
     size_t count = 0;
@@ -71,7 +92,8 @@ static bool take_option(request *asked, const command *chosen, char *const **wor
 static bool check_camera_file(const request *asked, report *out)
 {
     for (option_id id = 0; asked->given[OPTION_CAMERA_FILE] && id < OPTION_COUNT; id++)
-        if (asked->given[id] && (options[id].group == GROUP_CAMERA || id == OPTION_VIEWS))
+        if (asked->given[id] && id != OPTION_CAMERA_FILE &&
+            (options[id].group == GROUP_CAMERA || id == OPTION_VIEWS))
             return fail_usage(out,
                               "--camera-file and %s both describe the camera; give one of them",
                               options[id].name);

@@ -147,6 +147,9 @@ bool as_orbit(const option *row, const char *text, void *field, report *out)
 
 bool as_views(const option *row, const char *text, void *field, report *out)
 {
+    if (*text && !text[strspn(text, "0123456789")])
+        return fail_usage(out, "say where the cameras go, as in turntable:%s or sphere:%s", text,
+                          text);
     const size_t length = strcspn(text, ":");
     char layout[64];
     snprintf(layout, sizeof layout, "%.*s", (int)length, text);
@@ -226,7 +229,10 @@ bool as_tonemap(const option *row, const char *text, void *field, report *out)
 bool as_size(const option *row, const char *text, void *field, report *out)
 {
     double sides[2];
-    if (split_numbers(text, "xX", sides, 2) != 2)
+    const int count = split_numbers(text, "xX", sides, 2);
+    if (count == 1)
+        return fail_usage(out, "give a width and a height, as in %sx%s", text, text);
+    if (count != 2)
         return fail_usage(out, "\"%s\" is not a width and height such as 1920x1080", text);
     if (!is_count(row, sides[0]) || !is_count(row, sides[1]))
         return fail_usage(out, "each side of %s must be a whole number from %.0f to %.0f", text,

@@ -50,6 +50,7 @@ void view_close(view *shot)
     chiral_environment_destroy(shot->environment);
     chiral_scene_destroy(shot->scene);
     free(shot->moments);
+    free(shot->calibrations);
 }
 
 bool view_camera_at(const view *shot, size_t frame, chiral_camera *camera, report *out)

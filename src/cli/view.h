@@ -16,14 +16,17 @@ typedef struct view {
 
     chiral_camera camera; /* In the first frame. */
     chiral_id follows;    /* The scene's camera that it moves with, or CHIRAL_NONE. */
+
+    chiral_calibration *calibrations; /* Those of --camera-file, or NULL. */
+    size_t calibration_count;
 } view;
 
 /* Starts from all zeros. Close it even if this fails. */
 bool view_open(view *shot, const request *asked, report *out);
 void view_close(view *shot);
 
-/* Follows other options for the picture, the camera and the pose. The file of --env stays. A set
- * of views is left for the caller to place. */
+/* Follows other options for the picture, the camera and the pose. The files of --env and
+ * --camera-file stay. A set of views is left for the caller to place. */
 bool view_update(view *shot, const request *asked, report *out);
 
 bool view_camera_at(const view *shot, size_t frame, chiral_camera *camera, report *out);
@@ -38,6 +41,9 @@ bool view_report(const view *shot, const request *asked, report *out);
 
 /* Sets `camera` and `follows`, given the scene, the settings and the moments. */
 bool view_place_camera(view *shot, const request *asked, report *out);
+
+/* Fails if --size is not that of the cameras of --camera-file. Only a window may differ. */
+bool view_check_size(const view *shot, const request *asked, report *out);
 
 /* The cameras of a set, all at `radius` from the target or, if that is 0, at one that fits. */
 bool view_place_set(view *shot, const request *asked, const chiral_views *set, double radius,

@@ -111,8 +111,46 @@ static bool choose_followed(view *shot, const request *asked, report *out)
     return true;
 }
 
+static bool take_calibrated(view *shot, const request *asked, report *out)
+{
+    const chiral_basis basis = chiral_scene_basis(shot->scene);
+    chiral_load_options load = chiral_load_options_default();
+    load.limits = asked->limits;
+    load.warnings = report_warnings(out, asked->strict);
+    if (!shot->calibrations)
+        shot->calibrations = chiral_calibration_load(asked->given[OPTION_CAMERA_FILE], basis, &load,
+                                                     &shot->calibration_count, &out->error);
+    chiral_viewport first;
+    if (!shot->calibrations ||
+        !chiral_viewport_from_calibration(basis, shot->calibrations, &first, &out->error))
+        return false;
+    shot->camera = first.camera;
+    shot->follows = CHIRAL_NONE;
+    if (!asked->given[OPTION_SIZE]) {
+        shot->settings.width = first.width;
+        shot->settings.height = first.height;
+    }
+    return true;
+}
+
+bool view_check_size(const view *shot, const request *asked, report *out)
+{
+    if (!asked->given[OPTION_CAMERA_FILE] || !asked->given[OPTION_SIZE])
+        return true;
+    for (size_t i = 0; i < shot->calibration_count; i++) {
+        const chiral_calibration *camera = &shot->calibrations[i];
+        if (camera->width != asked->settings.width || camera->height != asked->settings.height)
+            return fail_usage(out, "%s has a camera of %ux%u pixels, not %s; leave out --size",
+                              asked->given[OPTION_CAMERA_FILE], camera->width, camera->height,
+                              asked->given[OPTION_SIZE]);
+    }
+    return true;
+}
+
 bool view_place_camera(view *shot, const request *asked, report *out)
 {
+    if (asked->given[OPTION_CAMERA_FILE])
+        return take_calibrated(shot, asked, out);
     if (!choose_followed(shot, asked, out))
         return false;
     const bool follows = shot->follows != CHIRAL_NONE, has_fov = asked->given[OPTION_FOV];

@@ -64,8 +64,21 @@ void export_picture(session *s)
     picture_release(&full);
 }
 
+/* To render, a camera file means all of its cameras, each at its own size. */
+static bool is_beyond_camera_file(const session *s)
+{
+    const view *shot = &s->file->shot;
+    return choices_get(&s->chosen, OPTION_CAMERA_FILE) &&
+           (shot->calibration_count != 1 || shot->calibrations[0].width != s->width ||
+            shot->calibrations[0].height != s->height);
+}
+
 void export_command(session *s)
 {
+    if (is_beyond_camera_file(s)) {
+        session_hold_camera(s);
+        session_change(s);
+    }
     char name[NAME_MAX];
     choose_name(s->file->path, name);
     char *line = choices_command(&s->chosen, s->file->path, s->shown, name, &s->file->log);

@@ -26,7 +26,8 @@ static void toggle_parallel(session *s, int unused)
     const bool is_parallel = shot->camera.lens.projection == CHIRAL_PARALLEL;
     s->is_flying = false;
     /* A camera that fits the scene goes on fitting it. */
-    if (!s->holds_camera && shot->follows == CHIRAL_NONE && !choices_get(&s->chosen, OPTION_FOV)) {
+    if (!s->holds_camera && session_camera_may_be_fitted(s) &&
+        !choices_get(&s->chosen, OPTION_FOV)) {
         choices_set(&s->chosen, OPTION_ORTHO, is_parallel ? NULL : "on");
     } else {
         session_hold_camera(s)->is_parallel = !is_parallel;
@@ -116,7 +117,7 @@ static void step_camera(session *s, int step)
 /* A fitted camera would move with every pose. */
 static void steady_camera(session *s)
 {
-    if (s->file->shot.follows == CHIRAL_NONE)
+    if (session_camera_may_be_fitted(s))
         session_hold_camera(s);
 }
 

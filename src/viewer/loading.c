@@ -66,6 +66,7 @@ static void watch_files(session *s, const struct timespec *read_at)
     watch_file(s, wanted(s)->path, read_at);
     const char *light = choices_get(&s->chosen, OPTION_ENV);
     watch_file(s, light && text_ends_with(light, ".hdr") ? light : NULL, read_at);
+    watch_file(s, choices_get(&s->chosen, OPTION_CAMERA_FILE), read_at);
     if (!is_shown(s, wanted(s)->path))
         return;
     const chiral_scene *scene = s->file->shot.scene;
@@ -147,7 +148,7 @@ static void carry_view_over(session *s, const document *file)
     if (memcmp(&before, &after, sizeof before) != 0) {
         if (s->holds_camera)
             session_face(s, s->camera.position);
-    } else if (s->holds_camera || s->file->shot.follows == CHIRAL_NONE) {
+    } else if (s->holds_camera || session_camera_may_be_fitted(s)) {
         rig_set_scene(session_hold_camera(s), &file->bounds);
     }
 }

@@ -32,8 +32,15 @@ static bool run_turn(window *w, session *s, frame_times *times)
 
 static chiral_settings stated_settings(const session *s, const request *asked)
 {
-    return s->file && !asked->given[OPTION_SIZE] ? chiral_scene_settings(s->file->shot.scene)
-                                                 : asked->settings;
+    if (!s->file || asked->given[OPTION_SIZE])
+        return asked->settings;
+    const view *shot = &s->file->shot;
+    chiral_settings stated = chiral_scene_settings(shot->scene);
+    if (shot->calibrations) {
+        stated.width = shot->calibrations[0].width;
+        stated.height = shot->calibrations[0].height;
+    }
+    return stated;
 }
 
 static void run_window(window *w, session *s, const request *asked)

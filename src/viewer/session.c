@@ -93,6 +93,11 @@ void session_resize(session *s, uint32_t width, uint32_t height)
         session_change(s);
 }
 
+bool session_camera_may_be_fitted(const session *s)
+{
+    return s->file->shot.follows == CHIRAL_NONE && !choices_get(&s->chosen, OPTION_CAMERA_FILE);
+}
+
 rig *session_hold_camera(session *s)
 {
     document *file = s->file;

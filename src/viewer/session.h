@@ -95,6 +95,9 @@ bool session_draw(session *s);
 bool session_change(session *s);
 void session_move(session *s);
 
+/* False for one of the input's own cameras, or one from a camera file. */
+bool session_camera_may_be_fitted(const session *s);
+
 /* The rig, which takes over the camera if it has not yet. Then call session_move_camera. */
 rig *session_hold_camera(session *s);
 void session_move_camera(session *s);

@@ -383,6 +383,17 @@ static void folders_shards_and_resume_give_the_same_dataset(void **state)
     assert_false(files_are_equal("again/wedge/001.png", "whole/wedge/001.png"));
 }
 
+static void bench_takes_the_first_camera_of_a_file(void **state)
+{
+    (void)state;
+    succeed("render wedge.obj --views turntable:2 --orbit 90,0,5 --target 0,0,0 --camera-out "
+            "b.json" SMALL);
+    const json_t *json = succeed("bench wedge.obj --camera-file b.json --frames 1 --json").json;
+    assert_near(number_at(json, "height"), HEIGHT, 0);
+    assert_near(number_at(json, "camera.eye.0"), 5, 1e-9);
+    expect_failure("bench wedge.obj --camera-file b.json --size 8x8", 2, "leave out --size");
+}
+
 static void contradictions_are_refused_before_anything_is_drawn(void **state)
 {
     (void)state;
@@ -421,6 +432,7 @@ int main(void)
         cmocka_unit_test(labels_name_the_numbers_in_the_passes),
         cmocka_unit_test(transforms_agree_with_the_pictures_in_either_hand),
         cmocka_unit_test(folders_shards_and_resume_give_the_same_dataset),
+        cmocka_unit_test(bench_takes_the_first_camera_of_a_file),
         cmocka_unit_test(contradictions_are_refused_before_anything_is_drawn),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -5,10 +5,12 @@ static void a_tree_is_mirrored_with_the_pictures_of_single_runs(void **state)
 {
     (void)state;
     shell("mkdir -p tree/deep/er tree/.git; cp wedge.obj tree/; cp square.json tree/deep/er/;"
-          "cp wedge.obj tree/.git/; echo '{\"a\": 1}' >tree/package.json; echo hi >tree/notes.txt");
+          "cp wedge.obj tree/.git/; echo '{\"a\": 1}' >tree/package.json; echo hi >tree/notes.txt;"
+          "touch tree/a.fbx tree/b.fbx tree/c.step");
     const json_t *result = render_small("tree -o mirror", 0);
     assert_near(number_at(result, "done"), 2, 0);
     assert_near(number_at(result, "passed_over"), 1, 0);
+    assert_contains(text_at(result, "warnings.0"), "does not read: 2 .fbx, 1 .step");
     assert_string_equal(files_below("mirror"), "deep/er/square.png manifest.jsonl wedge.png ");
     render_small("square.json -o single.png", 0);
     assert_true(files_are_equal("single.png", "mirror/deep/er/square.png"));

@@ -110,6 +110,9 @@ static void stale_goldens_are_listed_and_deleted_only_on_request(void **state)
     expect_success(TEST " --update --prune");
     assert_false(exists("g/deep/old.png") || exists("g/deep/old.golden"));
     assert_true(exists("g/logo.png") && exists("g/broken.png"));
+
+    shell("cp g/room.golden g/gone.golden; touch g/gone@a.png g/gone@b.png");
+    assert_contains(expect_success(TEST).output, "stale    g/gone.golden with 2 pictures: ");
 }
 
 static void the_parts_of_a_scene_are_not_inputs(void **state)

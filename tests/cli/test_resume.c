@@ -98,6 +98,29 @@ static void old_pictures_are_not_taken_for_those_of_a_stopped_run(void **state)
     assert_written("wedge.obj --views sphere:6 -o stale/ --resume", 3);
 }
 
+#define PLAIN "wedge.obj --views turntable:4 -o 'plain/{view}.png'"
+
+static void a_lone_input_keeps_a_manifest_only_until_it_is_done(void **state)
+{
+    (void)state;
+    shell("mkdir plain; mkfifo plain/2.png; $chiral render " PLAIN " --size 16x16 --threads 1 &"
+          "while kill -0 $! && ! test -f plain/1.png; do sleep 0.01; done;"
+          "kill -KILL $!; wait $! 2>/dev/null; rm plain/2.png");
+    assert_written(PLAIN " --resume", 2);
+
+    /* A manifest that is there already is kept up to date. */
+    render_small(PLAIN " --exposure 1", 0);
+    assert_written(PLAIN " --exposure 1 --resume", 0);
+
+    shell("rm -r plain");
+    render_small(PLAIN, 0);
+    assert_string_equal(files_below("plain"), "0.png 1.png 2.png 3.png ");
+
+    shell("echo mine >plain/manifest.jsonl");
+    render_small(PLAIN, 0);
+    assert_string_equal(shell("cat plain/manifest.jsonl"), "mine\n");
+}
+
 static void assert_shards_add_up(const char *job, int shards, int files)
 {
     char line[512];
@@ -150,6 +173,7 @@ int main(void)
         cmocka_unit_test(only_what_is_missing_or_out_of_date_is_written),
         cmocka_unit_test(a_stopped_run_goes_on_from_its_last_picture),
         cmocka_unit_test(old_pictures_are_not_taken_for_those_of_a_stopped_run),
+        cmocka_unit_test(a_lone_input_keeps_a_manifest_only_until_it_is_done),
         cmocka_unit_test(shards_add_up_to_the_whole),
         cmocka_unit_test(gnu_parallel_runs_the_shards),
     };

@@ -24,12 +24,18 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
     expect_failure("rendr wedge.obj", 2, "did you mean render?");
     expect_failure("render -o a.png", 2, "needs an input");
     expect_failure("render wedge.obj", 2, "needs an output");
+    expect_failure("compare wedge.obj slide.gltf", 2, "chiral match A B");
     expect_failure("info wedge.obj --size 2x2", 2, "info takes no --size");
 
     static const char *const cases[][2] = {
         {"square.json", "each input needs outputs of its own"},
         {"--smaples=4", "did you mean --samples?"},
         {"-size 4x4", "did you mean --size?"},
+        {"--width 4", "did you mean --size WxH?"},
+        {"--depth a.npy", "did you mean --pass depth=FILE?"},
+        {"--size 256", "as in 256x256"},
+        {"--views 24", "turntable:24 or sphere:24"},
+        {"--views sides -o a.mp4", "end the name in .png, .gif or .webp"},
         {"--samples 3", "1|4|8"},
         {"--tonemap acse", "did you mean aces?"},
         {"--background transparant", "did you mean transparent?"},

@@ -14,7 +14,7 @@ static void each_view_is_what_its_own_camera_draws(void **state)
     render_small("wedge.obj --views sides --radius 9 --ortho --fov 30 -o 's/{view}.png'", 0);
     assert_string_equal(files_below("s"),
                         "back.png bottom.png front.png left.png right.png top.png ");
-    render_small("wedge.obj --orbit 0,-90,9 --ortho --fov 30 -o one.png", 0);
+    render_small("wedge.obj --orbit 0,-90,9 --ortho --fov 30 --light-below on -o one.png", 0);
     assert_true(files_are_equal("s/top.png", "one.png"));
 
     const json_t *result = render_small("square.json --views cameras -o 'c{view:02}.png'", 0);
@@ -35,6 +35,27 @@ static void the_seed_changes_views_and_threads_do_not(void **state)
     assert_true(files_are_equal("a.gif", "b.gif") && files_are_equal("a.png", "b.png"));
     render_small("wedge.obj --views random:5 --seed 1 --sheet b.png", 0);
     assert_false(files_are_equal("a.png", "b.png"));
+}
+
+static uint32_t green_below(const char *options)
+{
+    char line[256];
+    snprintf(line, sizeof line, "box.json --views sides -o 'box/{view}.png' %s", options);
+    render_small(line, 0);
+    return pixel_of("box/bottom.png", 8, 8) >> 16 & 0xff;
+}
+
+static void no_side_is_dark_unless_the_light_was_chosen(void **state)
+{
+    (void)state;
+    write_text("box.json", "{\"nodes\": [{\"shape\": \"box\"}]}");
+    const uint32_t dark = green_below("--light-below off"), lit = green_below("");
+    const uint32_t front = pixel_of("box/front.png", 8, 8) >> 16 & 0xff;
+    assert_true(dark < front * 2 / 3);
+    assert_in_range(lit, front * 4 / 5, front * 6 / 5);
+    assert_int_equal(green_below("--basis unreal"), lit);
+    assert_int_equal(green_below("--env studio"), dark);
+    assert_int_equal(green_below("--camera-out box/cameras.json"), dark);
 }
 
 /* A cell is 2 pixels wider than its picture, and 24 taller. */
@@ -78,6 +99,7 @@ static void a_movie_keeps_time(void **state)
     assert_int_equal(hundredths_of("a.gif"), 9 * 25);
     render_small("slide.gltf --fps 4 -o a.WEBP", 0);
     assert_string_equal(shell("head -c 12 a.WEBP | tail -c 4"), "WEBP");
+    assert_contains(text_at(render_small("slide.gltf -o a.gif", 0), "warnings.0"), "one frame");
 }
 
 static void options_that_would_be_ignored_are_refused(void **state)
@@ -92,6 +114,8 @@ static void options_that_would_be_ignored_are_refused(void **state)
     expect_failure("render wedge.obj --views cameras -o a.gif", 2, "has no cameras");
     expect_failure("render wedge.obj --views sides -o '{view}.gif'", 2, "leave out {view}");
     expect_failure("render wedge.obj --views sphere:900 --sheet a.png", 2, "lower --size");
+    expect_failure("render wedge.obj --views sides --size 30x8 --max-picture-side 64 --sheet a.png",
+                   2, "94x64, past the limit of 64");
 }
 
 int main(void)
@@ -99,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_view_is_what_its_own_camera_draws),
         cmocka_unit_test(the_seed_changes_views_and_threads_do_not),
+        cmocka_unit_test(no_side_is_dark_unless_the_light_was_chosen),
         cmocka_unit_test(a_sheet_holds_each_picture_in_its_cell),
         cmocka_unit_test(a_movie_keeps_time),
         cmocka_unit_test(options_that_would_be_ignored_are_refused),

@@ -232,13 +232,32 @@ static void the_overlay_keeps_to_its_corner_and_transparency_shows_squares(void 
     free(pixels);
 }
 
+static void a_camera_file_is_followed_until_the_first_move(void **state)
+{
+    (void)state;
+    expect_success("render wedge.obj --eye 4,3,9 --up 1,1,0 --size 96x64 --camera-out one.json");
+    session *s = viewer_open("wedge.obj --camera-file one.json");
+    expect_picture(s, "wedge.obj --camera-file one.json");
+    assert_contains(viewer_command(s), "--camera-file one.json");
+    viewer_type(s, "5");
+    assert_null(strstr(viewer_command(s), "--camera-file"));
+    expect_reproducible(s);
+
+    /* No command could name one camera of several, or another size. */
+    expect_success("render wedge.obj --views sides --size 30x30 --camera-out six.json");
+    s = viewer_open("wedge.obj --camera-file six.json");
+    assert_null(strstr(viewer_command(s), "--camera-file"));
+    viewer_settle(s);
+    expect_reproducible(s);
+}
+
 static void names_reach_the_shell_unchanged_and_no_picture_is_replaced(void **state)
 {
     (void)state;
     static const char name[] = "-it's $(a) \"b\"\n\033\xe9;.obj";
     assert_int_equal(link("wedge.obj", name), 0);
     char *line = choices_command(&(choices){0}, name, PASS_COLOR, "quoted.png", &(report){0});
-    assert_null(strpbrk(line, "\n\033"));
+    assert_null(strpbrk(line, "\n\033\xe9"));
     char script[1024];
     snprintf(script, sizeof script, "chiral() { '%s' \"$@\" --size 8x8; }; %s", CHIRAL_PROGRAM,
              line);
@@ -287,6 +306,7 @@ int main(void)
         viewer_test(it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all),
         viewer_test(quality_falls_only_as_far_as_it_helps),
         viewer_test(the_overlay_keeps_to_its_corner_and_transparency_shows_squares),
+        viewer_test(a_camera_file_is_followed_until_the_first_move),
         viewer_test(names_reach_the_shell_unchanged_and_no_picture_is_replaced),
         viewer_test(numbers_read_back_exactly),
     };

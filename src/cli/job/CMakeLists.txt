@@ -6,6 +6,7 @@ target_sources(chiral_cli PRIVATE
     files.c
     job.c
     labels.c
+    light_below.c
     naming.c
     pattern.c
     pictures.c

@@ -28,48 +28,11 @@ bool cameras_check_file(const request *asked, bool is_for_many, report *out)
            fail_usage(out, "the input and --camera-file cannot both be standard input");
 }
 
-static bool check_size(const request *asked, const chiral_calibration *camera, report *out)
-{
-    return !asked->given[OPTION_SIZE] ||
-           (camera->width == asked->settings.width && camera->height == asked->settings.height) ||
-           fail_usage(out, "%s has a camera of %ux%u pixels, not %s; leave out --size",
-                      asked->given[OPTION_CAMERA_FILE], camera->width, camera->height,
-                      asked->given[OPTION_SIZE]);
-}
-
-bool cameras_read(job *work, report *out)
-{
-    const request *asked = work->asked;
-    const chiral_basis basis = chiral_scene_basis(work->shot.scene);
-    chiral_load_options load = chiral_load_options_default();
-    load.limits = asked->limits;
-    load.warnings = report_warnings(out, asked->strict);
-    size_t count;
-    work->calibrations = chiral_calibration_load(asked->given[OPTION_CAMERA_FILE], basis, &load,
-                                                 &count, &out->error);
-    if (!work->calibrations)
-        return false;
-    if (!(work->views = calloc(count, sizeof *work->views)))
-        return fail_memory(out);
-    work->view_count = count;
-    for (size_t i = 0; i < count; i++) {
-        chiral_viewport seen;
-        if (!check_size(asked, &work->calibrations[i], out) ||
-            !chiral_viewport_from_calibration(basis, &work->calibrations[i], &seen, &out->error))
-            return false;
-        work->views[i] = (viewpoint){.camera = seen.camera,
-                                     .follows = CHIRAL_NONE,
-                                     .width = seen.width,
-                                     .height = seen.height};
-    }
-    return true;
-}
-
 bool picture_calibration(const job *work, size_t picture, chiral_calibration *calibration,
                          report *out)
 {
-    if (work->calibrations) {
-        *calibration = work->calibrations[job_place(work, picture).view];
+    if (work->shot.calibrations) {
+        *calibration = work->shot.calibrations[job_place(work, picture).view];
         return true;
     }
     view seen;

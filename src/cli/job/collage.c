@@ -1,5 +1,6 @@
 #include "collage.h"
 
+#include "input.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -25,6 +26,9 @@ static bool open_movie(collage *whole, const job *work, report *out)
 {
     const chiral_movie_format format =
         text_ends_with(whole->movie_path, ".gif") ? CHIRAL_MOVIE_GIF : CHIRAL_MOVIE_WEBP;
+    if (!has_view_set(work->asked) && !input_is_sequence(work->asked))
+        report_warn(out, "the GIF or WebP has one frame; --views turntable turns the model, and "
+                         "--fps 25 plays its animation");
     whole->frame_seconds = frame_seconds(work);
     whole->movie =
         chiral_movie_create(format, work->views[0].width, work->views[0].height, &out->error);
@@ -39,7 +43,8 @@ static bool open_sheet(collage *whole, const job *work, report *out)
     size_t columns = work->asked->columns;
     if (columns == 0 && work->view_count > 1 && work->shot.frame_count > 1)
         columns = work->shot.frame_count; /* A row for each view. */
-    return sheet_plan(&whole->grid, job_picture_count(work), columns, width, height, out) &&
+    return sheet_plan(&whole->grid, job_picture_count(work), columns, width, height,
+                      work->asked->limits.picture_side, out) &&
            sheet_start(&whole->grid, out);
 }
 

@@ -9,9 +9,6 @@
 /* Fails if --camera-file could not be read once for each input. */
 bool cameras_check_file(const request *asked, bool is_for_many, report *out);
 
-/* Sets the job's views and calibrations from --camera-file. */
-bool cameras_read(job *work, report *out);
-
 /* A picture's camera, as it is exported. */
 bool picture_calibration(const job *work, size_t picture, chiral_calibration *calibration,
                          report *out);

@@ -12,14 +12,13 @@ bool job_open(job *work, const chiral_environment *environment, report *out)
     if (job_picture_count(work) > MAX_FRAMES)
         return fail_usage(out, "%s: %zu views of %zu frames are past the limit of %d pictures",
                           work->asked->input, work->view_count, work->shot.frame_count, MAX_FRAMES);
-    return dataset_prepare(work, out);
+    return job_light_below(work, out) && dataset_prepare(work, out);
 }
 
 void job_close(job *work)
 {
     view_close(&work->shot);
     free(work->views);
-    free(work->calibrations);
 }
 
 size_t job_picture_count(const job *work)

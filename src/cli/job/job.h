@@ -22,8 +22,7 @@ typedef struct job {
     view shot; /* The scene, the settings and the moments. */
     viewpoint *views;
     size_t view_count;
-    chiral_calibration *calibrations; /* Each view's, if they come from --camera-file. */
-    double depth_scale;               /* That of depth16. */
+    double depth_scale; /* That of depth16. */
 } job;
 
 /* Loads the input and places the cameras, given the first three members and zeros. `environment` is
@@ -46,6 +45,9 @@ bool has_view_set(const request *asked);
 
 /* Sets `views` and `view_count`, given the shot. */
 bool job_place_views(job *work, report *out);
+
+/* Adds the light of --light-below to the scene, if the options call for it. */
+bool job_light_below(job *work, report *out);
 
 /* The word that {view} stands for, or NULL where it is the number. */
 const char *view_word(const request *asked, size_t index);

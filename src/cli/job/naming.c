@@ -66,19 +66,19 @@ static char *complete_folder(const char *folder, output_kind kind, const request
 
 /* Checking a pattern. */
 
-static bool check_view_field(const char *pattern, report *out)
+static bool check_view_field(const char *pattern, output_kind kind, report *out)
 {
     return pattern_has(pattern, FIELD_VIEW) ||
-           fail_usage(out,
-                      "%s: each view needs a name of its own, such as view{view:03}.png; or "
-                      "give a folder, a .gif or .webp, or --sheet",
-                      pattern);
+           fail_usage(
+               out,
+               "%s: each view needs a name of its own; put {view:03} in it, or give a folder%s",
+               pattern, (pass)kind == PASS_COLOR ? ", a .gif or .webp, or --sheet" : "");
 }
 
 bool patterns_check_views(const output_patterns *patterns, report *out)
 {
     for (output_kind kind = 0; output_is_pass(kind); kind++)
-        if (patterns->of[kind] && !check_view_field(patterns->of[kind], out))
+        if (patterns->of[kind] && !check_view_field(patterns->of[kind], kind, out))
             return false;
     return true;
 }
@@ -96,7 +96,7 @@ static bool check_fields(const char *pattern, output_kind kind, const request *a
                fail_usage(
                    out, "%s: one file holds every view and frame, so leave out {view} and {frame}",
                    pattern);
-    if (asked->given[OPTION_VIEWS] && !check_view_field(pattern, out))
+    if (asked->given[OPTION_VIEWS] && !check_view_field(pattern, kind, out))
         return false;
     return !input_is_sequence(asked) || pattern_has(pattern, FIELD_FRAME) ||
            fail_usage(out,
@@ -171,10 +171,10 @@ bool patterns_read(output_patterns *patterns, const request *asked, bool is_for_
         char *pattern = is_for_folder ? complete_folder(typed, kind, asked) : strdup(typed);
         if (!(patterns->of[kind] = pattern))
             return fail_memory(out);
-        if (!pattern_check_spelling(typed, out) ||
+        if (!pattern_check_spelling(typed, out) || !check_ending(pattern, kind, out) ||
             !check_fields(pattern, kind, asked, is_for_many, out) ||
             !pattern_check_neighbours(pattern, is_for_many, out) ||
-            !output_check_stream(asked, pattern, out) || !check_ending(pattern, kind, out))
+            !output_check_stream(asked, pattern, out))
             return false;
         has_any = true;
         patterns->has_folder |= is_for_folder;

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GAP = 2, CAPTION_HEIGHT = 24, CAPTION_SIZE = 18, CHARACTER_WIDTH = CAPTION_SIZE / 2 };
+enum { GAP = 2, CAPTION_HEIGHT = 24, CAPTION_SIZE = 18, SMALL_CAPTION_SIZE = 12 };
 
 bool sheet_plan(sheet *grid, size_t count, size_t columns, uint32_t width, uint32_t height,
-                report *out)
+                uint32_t limit, report *out)
 {
     size_t square = 1;
     while (square * square < count)
@@ -17,11 +17,11 @@ bool sheet_plan(sheet *grid, size_t count, size_t columns, uint32_t width, uint3
                     .cell_height = height + CAPTION_HEIGHT};
     const size_t across = columns * grid->cell_width - GAP;
     const size_t down = (count + columns - 1) / columns * grid->cell_height;
-    if (across > CHIRAL_MAX_PICTURE_SIDE || down > CHIRAL_MAX_PICTURE_SIDE)
+    if (across > limit || down > limit)
         return fail_usage(out,
-                          "--sheet: %zu pictures make a sheet of %zux%zu, past the limit of %d a "
+                          "--sheet: %zu pictures make a sheet of %zux%zu, past the limit of %u a "
                           "side; lower --size, or change --columns",
-                          count, across, down, CHIRAL_MAX_PICTURE_SIDE);
+                          count, across, down, limit);
     grid->image = (chiral_image){(uint32_t)across, (uint32_t)down, NULL};
     return true;
 }
@@ -39,23 +39,37 @@ bool sheet_start(sheet *grid, report *out)
 
 size_t sheet_caption_room(const sheet *grid)
 {
-    return (grid->cell_width - GAP) / CHARACTER_WIDTH;
+    return (grid->cell_width - GAP) / (SMALL_CAPTION_SIZE / 2);
+}
+
+/* A long text gets smaller, and then loses its middle, since names often differ only at the end. */
+static void write_line(sheet *grid, size_t left, size_t top, const char *text, uint32_t color)
+{
+    char line[256];
+    const size_t length = strcspn(text, "\n"), most = sheet_caption_room(grid);
+    const size_t room = most < sizeof line ? most : sizeof line - 1;
+    if (length <= room || room < 4)
+        snprintf(line, sizeof line, "%.*s", (int)(length < room ? length : room), text);
+    else
+        snprintf(line, sizeof line, "%.*s..%.*s", (int)(room - 2) / 2, text, (int)(room - 1) / 2,
+                 text + length - (room - 1) / 2);
+    const bool is_short = strlen(line) * (CAPTION_SIZE / 2) <= grid->cell_width - GAP;
+    const int32_t size = is_short ? CAPTION_SIZE : SMALL_CAPTION_SIZE;
+    /* The text starts a character's width into its panel, and half of that down. */
+    const chiral_text_style style = {.size = (uint32_t)size, .color = color};
+    chiral_image_draw_text(&grid->image, (int32_t)left - size / 2,
+                           (int32_t)top + (is_short ? -2 : 2), line, &style);
 }
 
 void sheet_paste(sheet *grid, size_t index, const chiral_image *picture, const char *caption)
 {
     const size_t left = index % grid->columns * grid->cell_width;
     const size_t top = index / grid->columns * grid->cell_height;
-    const size_t row_size = (size_t)4 * picture->width;
+    const size_t row_size = (size_t)4 * picture->width, height = grid->cell_height - CAPTION_HEIGHT;
     for (size_t row = 0; row < picture->height; row++)
         memcpy(grid->image.pixels + 4 * ((top + row) * grid->image.width + left),
                picture->pixels + row * row_size, row_size);
-
-    char line[256];
-    const size_t length = strcspn(caption, "\n"), room = sheet_caption_room(grid);
-    snprintf(line, sizeof line, "%.*s", (int)(length < room ? length : room), caption);
-    /* The text starts a character's width into its panel, and half of that down. */
-    const chiral_text_style style = {.size = CAPTION_SIZE, .color = 0xd0d4dcff};
-    chiral_image_draw_text(&grid->image, (int32_t)left - CHARACTER_WIDTH,
-                           (int32_t)(top + grid->cell_height) - CAPTION_HEIGHT - 2, line, &style);
+    if (!picture->pixels && height >= CAPTION_HEIGHT)
+        write_line(grid, left, top + height - CAPTION_HEIGHT, "failed", 0xff7a6bff);
+    write_line(grid, left, top + height, caption, 0xd0d4dcff);
 }

@@ -1,5 +1,5 @@
-/* The cameras of a job: the one that the options place, a set around the scene, or the file's. */
-#include "dataset.h"
+/* The cameras of a job: the one that the options place, a set around the scene, the input's own, or
+ * those of a camera file. */
 #include "job.h"
 
 #include <stdlib.h>
@@ -55,6 +55,21 @@ static bool take_file_cameras(job *work, report *out)
     return true;
 }
 
+static bool take_calibrated(job *work, report *out)
+{
+    const view *shot = &work->shot;
+    if (!view_check_size(shot, work->asked, out) || !make_room(work, shot->calibration_count, out))
+        return false;
+    for (size_t i = 0; i < work->view_count; i++) {
+        chiral_viewport seen;
+        if (!chiral_viewport_from_calibration(chiral_scene_basis(shot->scene),
+                                              &shot->calibrations[i], &seen, &out->error))
+            return false;
+        work->views[i] = (viewpoint){seen.camera, CHIRAL_NONE, seen.width, seen.height, NULL};
+    }
+    return work->view_count == 1 || patterns_check_views(work->patterns, out);
+}
+
 static bool surround(job *work, report *out)
 {
     const request *asked = work->asked;
@@ -79,8 +94,7 @@ static bool surround(job *work, report *out)
 bool job_place_views(job *work, report *out)
 {
     if (work->asked->given[OPTION_CAMERA_FILE])
-        return cameras_read(work, out) &&
-               (work->view_count == 1 || patterns_check_views(work->patterns, out));
+        return take_calibrated(work, out);
     if (work->asked->given[OPTION_VIEWS])
         return work->asked->views.takes_cameras ? take_file_cameras(work, out)
                                                 : surround(work, out);

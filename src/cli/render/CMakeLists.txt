@@ -9,6 +9,7 @@ target_sources(chiral_cli PRIVATE
     names.c
     overview.c
     record.c
+    single.c
     task.c
     worker.c
 )

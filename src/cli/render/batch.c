@@ -86,7 +86,7 @@ static void print_about(tally *count, const json_t *record, const char *message,
         report_print_error(line);
         return;
     }
-    report_warnings(warnings, false).report(warnings, line);
+    report_warn(warnings, line);
     if (!count->run->asked->json)
         json_object_clear(warnings->warnings);
 }
@@ -136,14 +136,14 @@ static bool take_loss(void *context, size_t task, json_t *note, const crew_loss 
     log.is_quiet = true;
     report_add_warnings(&log, json_object_get(record, "warnings"));
     report_set_error(&log, CHIRAL_ERROR_INPUT, "%s: %s", entry->path, loss->cause);
-    ok = ok && task_conclude(record, &log, loss->seconds, out) &&
+    ok = ok && record_conclude(record, &log, loss->seconds, out) &&
          take_result(count, task, record, out);
     report_release(&log);
     json_decref(record);
     return ok;
 }
 
-/* It goes beside the pictures. One input with only a time limit has no use for one. */
+/* One input with only a time limit has no use for one. */
 static bool open_manifest(batch *run, report *out)
 {
     const request *asked = run->asked;
@@ -152,13 +152,7 @@ static bool open_manifest(batch *run, report *out)
     if (!has_many_inputs(asked) && !run->patterns->has_folder && !asked->resume &&
         !asked->given[OPTION_SHARD])
         return true;
-    const char *pattern = run->patterns->of[PASS_COLOR];
-    for (output_kind kind = 0; !pattern && kind < OUTPUT_KINDS; kind++)
-        pattern = run->patterns->of[(OUTPUT_MOVIE + kind) % OUTPUT_KINDS];
-    char folder[PATH_MAX], path[PATH_MAX + sizeof "manifest.jsonl"];
-    pattern_folder(pattern, folder);
-    snprintf(path, sizeof path, "%smanifest.jsonl", folder);
-    return manifest_open(&run->book, path, asked, out);
+    return manifest_open_beside(&run->book, run->patterns, asked, out);
 }
 
 static uint32_t count_cores(const request *asked, report *out)
@@ -214,6 +208,7 @@ static bool summarise(tally *count, double seconds, int signal, report *out)
                                    (json_int_t)count->written, "seconds", seconds, "manifest",
                                    json_from_text(run->book.path), "failures", count->failures)))
         return false;
+    catalog_warn_of_unread(&run->inputs, out);
     char text[sizeof out->error.message];
     describe(count, seconds, text, sizeof text);
     if (count->failed > 0 && !signal) {

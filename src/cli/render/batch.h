@@ -31,9 +31,6 @@ bool batch_run(const request *asked, const output_patterns *patterns, report *ou
 /* In a worker. Returns the task's record, or NULL if memory is out. */
 json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk);
 
-/* Ends a record with the report's warnings and error. */
-bool task_conclude(json_t *record, const report *log, double seconds, report *out);
-
 /* The sheet of all inputs: refusals before anything is drawn, and the file afterwards. The keys of
  * `failed` are inputs. */
 bool overview_check(const batch *run, report *out);

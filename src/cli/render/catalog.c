@@ -1,9 +1,12 @@
 /* An input is named by its path below the root: the deepest folder that holds every argument. */
 #include "catalog.h"
 
+#include "draft.h"
 #include "heap.h"
+#include "json.h"
 #include "keys.h"
 #include "paths.h"
+#include "text.h"
 #include "walk.h"
 
 #include <errno.h>
@@ -62,12 +65,47 @@ static bool add_entry(gathering *found, const char *path, bool keeps_ending, rep
     return (entry->path && entry->name) || fail_memory(out);
 }
 
+/* Side files, outputs and notes are to be expected among models. */
+static bool count_unread(catalog *inputs, const char *path, report *out)
+{
+    enum { MOST_ENDINGS = 32, LONGEST_ENDING = 12 };
+    static const char *const expected[] = {".bin", ".bmp",   ".gif",  ".golden", ".hdr", ".jpeg",
+                                           ".jpg", ".jsonl", ".ktx2", ".md",     ".mtl", ".npy",
+                                           ".png", ".tga",   ".txt",  ".webp"};
+    const char *ending = path + length_without_ending(path);
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        if (text_ends_with(path, expected[i]))
+            return true;
+    const double count = member_number(inputs->unread, ending);
+    if (!*ending || strlen(ending) > LONGEST_ENDING ||
+        (count == 0 && json_object_size(inputs->unread) == MOST_ENDINGS))
+        return true;
+    return json_object_set_new_nocheck(inputs->unread, ending, json_real(count + 1)) == 0 ||
+           fail_memory(out);
+}
+
+void catalog_warn_of_unread(const catalog *inputs, report *out)
+{
+    draft line;
+    if (json_object_size(inputs->unread) == 0 || !draft_start(&line, &(report){0}))
+        return;
+    const char *ending, *lead = "passed over files in formats that chiral does not read: ";
+    const json_t *count;
+    json_object_foreach (inputs->unread, ending, count) {
+        fprintf(line.stream, "%s%.0f %s", lead, json_real_value(count), ending);
+        lead = ", ";
+    }
+    if (draft_finish(&line, &(report){0}))
+        report_warn(out, line.text);
+    free(line.text);
+}
+
 static bool visit_file(void *context, const char *path, const char *relative, report *out)
 {
     (void)relative;
     gathering *found = context;
     if (!chiral_path_is_input(path))
-        return true;
+        return count_unread(found->inputs, path, out);
     const bool is_other = is_other_json(path);
     found->inputs->passed_over += is_other;
     return is_other || add_entry(found, path, false, out);
@@ -204,6 +242,8 @@ static bool remove_root(gathering *found, const char *chosen, report *out)
 bool catalog_gather(catalog *inputs, const request *asked, report *out)
 {
     gathering found = {.inputs = inputs};
+    if (!(inputs->unread = json_object()))
+        return fail_memory(out);
     if (!getcwd(found.here, sizeof found.here))
         return fail_system(out, "the working folder cannot be found: %s", strerror(errno));
     const bool ok = add_all(&found, asked, out) &&
@@ -220,4 +260,5 @@ void catalog_release(catalog *inputs)
         free(inputs->entries[i].name);
     }
     free(inputs->entries);
+    json_decref(inputs->unread);
 }

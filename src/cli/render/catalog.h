@@ -14,6 +14,7 @@ typedef struct catalog {
     catalog_entry *entries;
     size_t count;
     size_t passed_over; /* JSON files in folders that are not scenes. */
+    json_t *unread;     /* How many files in folders have each ending that chiral has no use for. */
 } catalog;
 
 /* Whether the request may come to more than one input. */
@@ -22,6 +23,9 @@ bool has_many_inputs(const request *asked);
 /* Starts from all zeros. Release it even if this fails. */
 bool catalog_gather(catalog *inputs, const request *asked, report *out);
 void catalog_release(catalog *inputs);
+
+/* So that models in other formats are not left out in silence. */
+void catalog_warn_of_unread(const catalog *inputs, report *out);
 
 /* Given each entry's path below the root as its name, drops repeated entries and makes the names
  * final. */

@@ -134,6 +134,18 @@ bool manifest_open(manifest *book, const char *whole, const request *asked, repo
            (!asked->resume || index_earlier(book, whole, out));
 }
 
+bool manifest_open_beside(manifest *book, const output_patterns *patterns, const request *asked,
+                          report *out)
+{
+    const char *pattern = patterns->of[PASS_COLOR];
+    for (output_kind kind = 0; !pattern && kind < OUTPUT_KINDS; kind++)
+        pattern = patterns->of[(OUTPUT_MOVIE + kind) % OUTPUT_KINDS];
+    char folder[PATH_MAX], path[PATH_MAX + sizeof "manifest" ENDING];
+    pattern_folder(pattern, folder);
+    snprintf(path, sizeof path, "%smanifest" ENDING, folder);
+    return manifest_open(book, path, asked, out);
+}
+
 void manifest_close(manifest *book)
 {
     if (book->file)
@@ -177,6 +189,7 @@ bool manifest_append(manifest *book, const json_t *record, report *out)
     errno = ENOSPC; /* What a short write means. */
     const bool ok = write(fileno(book->file), line, size) == (ssize_t)size ||
                     fail_writing(out, book->path, errno);
+    book->appended += ok ? size : 0;
     free(line);
     return ok;
 }
@@ -233,13 +246,26 @@ static bool replace_with(manifest *book, const key_table *kept, report *out)
     return ok;
 }
 
+/* Whether no other run is using the file. Changing a lock lets go of it first, and another may have
+ * replaced the file in between. */
+static bool take_for_itself(const manifest *book, struct stat *status)
+{
+    return book->file &&
+           (flock(fileno(book->file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           fstat(fileno(book->file), status) == 0 && status->st_nlink > 0;
+}
+
+bool manifest_withdraw(const manifest *book)
+{
+    struct stat status;
+    return take_for_itself(book, &status) && (size_t)status.st_size == book->appended &&
+           unlink(book->path) == 0;
+}
+
 bool manifest_compact(manifest *book, const catalog *inputs, report *out)
 {
-    if (!book->file || (flock(fileno(book->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK))
-        return true;
-    /* Changing a lock lets go of it first, and another run may have got in between. */
     struct stat status;
-    if (fstat(fileno(book->file), &status) == 0 && status.st_nlink == 0)
+    if (!take_for_itself(book, &status))
         return true;
     key_table kept = {0};
     const bool ok = choose_records(book, inputs, &kept, out) && replace_with(book, &kept, out);

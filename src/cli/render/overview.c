@@ -15,7 +15,7 @@ bool overview_check(const batch *run, report *out)
     return pattern_expand(run->patterns->overview, &(output_place){0}, path, out) &&
            guard_check(&run->watch, SIZE_MAX, &one, out) &&
            sheet_plan(&(sheet){0}, run->inputs.count, asked->columns, asked->settings.width,
-                      asked->settings.height, out);
+                      asked->settings.height, asked->limits.picture_side, out);
 }
 
 /* That of an input that failed has no size: any file of its name is from an earlier run. */
@@ -43,7 +43,8 @@ static bool plan(const batch *run, const key_table *failed, sheet *grid, report 
         height = picture.height > height ? picture.height : height;
         chiral_image_free(&picture);
     }
-    return sheet_plan(grid, run->inputs.count, run->asked->columns, width, height, out);
+    return sheet_plan(grid, run->inputs.count, run->asked->columns, width, height,
+                      run->asked->limits.picture_side, out);
 }
 
 static bool fill(const batch *run, const key_table *failed, sheet *grid, report *out)

@@ -4,6 +4,7 @@
 #include "keys.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -102,7 +103,8 @@ json_t *record_sources(const job *work, struct timespec read_at, report *out)
 
 /* Outputs. */
 
-bool record_list_files(json_t *record, const job *work, const file_list *files, bool is_written,
+/* The kept files are outputs, and the rest are pending or, if `is_written`, outputs too. */
+static bool list_files(json_t *record, const job *work, const file_list *files, bool is_written,
                        report *out)
 {
     json_t *outputs = json_array(), *pending = json_array();
@@ -123,6 +125,34 @@ bool record_list_files(json_t *record, const job *work, const file_list *files, 
     if (is_written)
         json_object_del(record, "pending");
     return ok;
+}
+
+bool record_begin(json_t *record, const job *work, const file_list *files, report *out)
+{
+    for (size_t i = 0; i < files->count; i++)
+        chiral_file_tidy(files->items[i].path);
+    return list_files(record, work, files, false, out) &&
+           json_add(record, json_from_outcome(out), out) &&
+           json_add(record, json_pack("{s:b}", "ok", false), out);
+}
+
+bool record_write_files(json_t *record, const job *work, const file_list *files,
+                        progress_listener listener, report *out)
+{
+    if (files_write(work, files, listener, out))
+        return list_files(record, work, files, true, out);
+    record_settle(record, out);
+    return false;
+}
+
+bool record_conclude(json_t *record, const report *log, double seconds, report *out)
+{
+    return json_add(record, json_from_outcome(log), out) &&
+           json_add(record,
+                    json_pack("{s:s, s:f}", "status",
+                              log->error.status == CHIRAL_OK ? "done" : "failed", "seconds",
+                              round(seconds * 1e4) / 1e4),
+                    out);
 }
 
 bool record_settle(json_t *record, report *out)

@@ -22,9 +22,15 @@ json_t *record_start(const char *input, const char *name, job_share share, const
  * never match. */
 json_t *record_sources(const job *work, struct timespec read_at, report *out);
 
-/* Lists the kept files as outputs, and the rest as pending or, if `is_written`, as outputs too. */
-bool record_list_files(json_t *record, const job *work, const file_list *files, bool is_written,
-                       report *out);
+/* Lists the kept files as outputs and the rest as pending. Save the record before writing them. */
+bool record_begin(json_t *record, const job *work, const file_list *files, report *out);
+
+/* Writes the pending files, and moves those that are written to the outputs. */
+bool record_write_files(json_t *record, const job *work, const file_list *files,
+                        progress_listener listener, report *out);
+
+/* Ends a record with the report's warnings and error. */
+bool record_conclude(json_t *record, const report *log, double seconds, report *out);
 
 /* For a job that has stopped short: the pending files that were written become outputs. */
 bool record_settle(json_t *record, report *out);

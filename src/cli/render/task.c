@@ -3,32 +3,13 @@
 #include "clock.h"
 #include "json.h"
 
-#include <math.h>
-
-bool task_conclude(json_t *record, const report *log, double seconds, report *out)
-{
-    return json_add(record, json_from_outcome(log), out) &&
-           json_add(record,
-                    json_pack("{s:s, s:f}", "status",
-                              log->error.status == CHIRAL_OK ? "done" : "failed", "seconds",
-                              round(seconds * 1e4) / 1e4),
-                    out);
-}
-
 static bool write_files(const job *work, const file_list *files, const crew_desk *desk,
                         json_t *record, report *log)
 {
-    for (size_t i = 0; i < files->count; i++)
-        chiral_file_tidy(files->items[i].path);
-    if (!record_list_files(record, work, files, false, log) ||
-        !json_add(record, json_from_outcome(log), log) ||
-        !json_add(record, json_pack("{s:b}", "ok", false), log))
+    if (!record_begin(record, work, files, log))
         return false;
     crew_leave_note(desk, record);
-    if (files_write(work, files, desk->listener, log))
-        return record_list_files(record, work, files, true, log);
-    record_settle(record, log);
-    return false;
+    return record_write_files(record, work, files, desk->listener, log);
 }
 
 static void do_job(const batch *run, batch_task task, const crew_desk *desk, json_t *earlier,
@@ -77,7 +58,7 @@ json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk)
         result = json_merge(json_incref(current), json_pack("{s:i}", "written", 0));
     } else if (is_ready) {
         do_job(run, task, desk, earlier, record, &log);
-        if (task_conclude(record, &log, (now_ms() - start_ms) / 1000, &log))
+        if (record_conclude(record, &log, (now_ms() - start_ms) / 1000, &log))
             result = json_incref(record);
     }
     report_release(&log);

@@ -141,18 +141,35 @@ static bool save_report(const test_run *job, option_id kind, report *out)
     return ok;
 }
 
+/* Whether a file is one of the views of a record, as part.stl@top.png is of part.stl.golden. */
+static bool is_view_of(const char *record, const char *path)
+{
+    const size_t stem = length_without_ending(record);
+    return text_ends_with(record, RECORD_ENDING) && strncmp(record, path, stem) == 0 &&
+           path[stem] == '@' && text_ends_with(path, PICTURE_ENDING);
+}
+
+/* A record and the views that follow it share a line. */
 static void print_files(const json_t *results, const char *list, const char *label,
                         const char *meaning)
 {
     const json_t *paths = json_object_get(results, list);
     const size_t count = json_array_size(paths);
-    for (size_t i = 0; i < count && i < MOST_FILES_SHOWN; i++) {
+    size_t next = 0;
+    for (int line = 0; next < count && line < MOST_FILES_SHOWN; line++) {
+        const char *path = json_string_value(json_array_get(paths, next++));
+        size_t views = 0;
+        for (; next < count && is_view_of(path, json_string_value(json_array_get(paths, next)));
+             next++)
+            views++;
         printf("%-9s", label);
-        text_print(stdout, json_string_value(json_array_get(paths, i)));
+        text_print(stdout, path);
+        if (views > 0)
+            printf(" with %zu picture%s", views, views == 1 ? "" : "s");
         printf("%s\n", meaning);
     }
-    if (count > MOST_FILES_SHOWN)
-        printf("%-9sand %zu more, which --json lists\n", label, count - MOST_FILES_SHOWN);
+    if (next < count)
+        printf("%-9sand %zu more, which --json lists\n", label, count - next);
 }
 
 static void print_summary(const json_t *results)
