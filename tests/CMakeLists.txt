@@ -59,5 +59,7 @@ if(NOT CHIRAL_SANITIZE)
         $<TARGET_FILE:chiral_cli>)
 endif()
 
+add_test(NAME folder_order COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/folder_order.sh ${PROJECT_SOURCE_DIR})
+
 add_test(NAME stairs_in_both_hands WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/golden
     COMMAND chiral_cli compare stairs-left-handed.png stairs-right-handed.png)

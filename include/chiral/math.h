@@ -43,7 +43,7 @@ CHIRAL_API bool chiral_transform_decompose(const chiral_transform *transform, ch
 CHIRAL_API chiral_transform chiral_transform_multiply(const chiral_transform *a,
                                                       const chiral_transform *b);
 
-/* False, with `inverse` untouched, if the transform flattens space. */
+/* False, with `inverse` untouched, if the transform flattens space, to within rounding. */
 CHIRAL_API bool chiral_transform_invert(const chiral_transform *transform,
                                         chiral_transform *inverse);
 

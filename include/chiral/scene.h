@@ -30,8 +30,9 @@ typedef enum chiral_topology {
     CHIRAL_TRIANGLES = 3
 } chiral_topology;
 
-/* Packed arrays with one entry for each vertex. All but `positions` may be NULL.
- * A triangle's front is the side that cross(b - a, c - a) points to. */
+/* Packed arrays with one entry for each vertex. All but `positions` may be NULL; without tangents,
+ * each triangle takes its own from its UVs. A triangle's front is the side that cross(b - a, c - a)
+ * points to. */
 typedef struct chiral_mesh {
     chiral_topology topology;
     uint32_t vertex_count;
@@ -82,7 +83,8 @@ CHIRAL_API chiral_node chiral_node_default(void);
 CHIRAL_API chiral_id chiral_scene_add_node(chiral_scene *scene, const chiral_node *node,
                                            chiral_error *error);
 
-/* Moves a node and everything below it. */
+/* Moves a node and everything below it. An animation still replaces the translation, rotation or
+ * scale that it drives, and keeps the others. */
 CHIRAL_API bool chiral_scene_set_transform(chiral_scene *scene, chiral_id node,
                                            const chiral_transform *parent_from_local,
                                            chiral_error *error);

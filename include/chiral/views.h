@@ -9,7 +9,7 @@ typedef enum chiral_views_layout {
     CHIRAL_VIEWS_SPHERE,     /* Spread evenly. The first is the top, and the last the bottom. */
     CHIRAL_VIEWS_HEMISPHERE, /* Spread evenly above the horizon. The first is the top. */
     CHIRAL_VIEWS_RANDOM, /* Uniform on the sphere. Each depends on `seed` and its index alone. */
-    CHIRAL_VIEWS_SIDES   /* Front, back, left, right, top and bottom. */
+    CHIRAL_VIEWS_SIDES   /* Front, back, left, right, top and bottom, for a count of 6. */
 } chiral_views_layout;
 
 enum { CHIRAL_SIDE_COUNT = 6 };

@@ -2,7 +2,8 @@ target_sources(chiral_objects PRIVATE
     core.c
     cores.c
     error.c
-    file.c
+    file_read.c
+    file_replace.c
     memory.c
     plugin.c
     pool.c

@@ -12,7 +12,10 @@ typedef struct blob {
     size_t size;
 } blob;
 
-/* "-" is standard input. Fails with CHIRAL_ERROR_INPUT and a message that starts with the path. */
+/* What messages call an input: its path, or "standard input" for "-". */
+const char *file_input_name(const char *path);
+
+/* Fails with CHIRAL_ERROR_INPUT and a message that starts with that name. */
 bool file_read(const char *path, uint64_t max_size, blob *contents, chiral_error *error);
 
 /* Returns a descriptor for the caller to close, or -1. */

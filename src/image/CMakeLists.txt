@@ -6,6 +6,7 @@ target_sources(chiral_objects PRIVATE
     decode_jpeg.c
     decode_png.c
     decode_webp.c
+    diff.c
     encode_depth.c
     encode_npy.c
     encode_png.c

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "image/decode.h"
+#include "image/pixels.h"
 
 /* Room for a picture's pixels: for all of them, or for one band of a streamed file's. */
 typedef struct canvas {
@@ -22,11 +23,6 @@ typedef bool pixel_reader(byte_span file, const canvas *out, chiral_error *error
 
 header_reader decode_png_header, decode_jpeg_header, decode_webp_header, decode_bitmap_header;
 pixel_reader decode_png, decode_jpeg, decode_webp, decode_bitmap;
-
-static inline size_t image_size(const chiral_image *image)
-{
-    return (size_t)image->width * image->height * 4;
-}
 
 static inline bool fail_truncated(chiral_error *error)
 {

@@ -19,6 +19,9 @@ static const struct {
     [IMAGE_BMP] = {decode_bitmap_header, decode_bitmap},
 };
 
+static const char png_signature[] = "\x89PNG", jpeg_signature[] = "\xff\xd8",
+                  webp_signature[] = "RIFF....WEBP";
+
 /* In a signature, a dot stands for any byte. */
 static bool has_signature(byte_span file, const char *signature)
 {
@@ -32,11 +35,11 @@ static bool has_signature(byte_span file, const char *signature)
 
 static image_format format_of(byte_span file)
 {
-    if (has_signature(file, "\x89PNG"))
+    if (has_signature(file, png_signature))
         return IMAGE_PNG;
-    if (has_signature(file, "\xff\xd8"))
+    if (has_signature(file, jpeg_signature))
         return IMAGE_JPEG;
-    if (has_signature(file, "RIFF....WEBP"))
+    if (has_signature(file, webp_signature))
         return IMAGE_WEBP;
     return has_signature(file, "BM") ? IMAGE_BMP : IMAGE_TGA; /* TGA has no signature. */
 }
@@ -46,9 +49,9 @@ const char *image_describe(byte_span file)
     static const struct {
         const char *signature, *description;
     } kinds[] = {
-        {"\x89PNG", "a PNG picture"},
-        {"\xff\xd8", "a JPEG picture"},
-        {"RIFF....WEBP", "a WebP picture"},
+        {png_signature, "a PNG picture"},
+        {jpeg_signature, "a JPEG picture"},
+        {webp_signature, "a WebP picture"},
         {"GIF8", "a GIF picture"},
         {"II*", "a TIFF picture"},
         {"MM.*", "a TIFF picture"},
@@ -161,7 +164,7 @@ bool chiral_image_load(const char *path, chiral_image *image, chiral_error *erro
     const bool done = image_read_header(file, limits.texture_side, &header, &cause) &&
                       image_decode(file, &header, image, &cause);
     free(contents.bytes);
-    return done || fail(error, cause.status, "%s: %s", path, cause.message);
+    return done || fail(error, cause.status, "%s: %s", file_input_name(path), cause.message);
 }
 
 void chiral_image_free(chiral_image *image)

@@ -3,9 +3,10 @@
  * bands depend on the picture alone, and so do the bytes. */
 #include "image/encode_png.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/pool.h"
-#include "image/codec.h"
+#include "image/decode.h"
 
 #include <libdeflate.h>
 #include <pthread.h>

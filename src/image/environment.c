@@ -118,7 +118,7 @@ chiral_environment *chiral_environment_load(const char *path, uint32_t threads, 
     chiral_environment *environment = NULL;
     thread_pool *pool = pool_create(threads);
     if (pool)
-        environment = environment_decode((byte_span){file.bytes, file.size}, path,
+        environment = environment_decode((byte_span){file.bytes, file.size}, file_input_name(path),
                                          limits.texture_side, pool, error);
     else
         fail_memory(error);

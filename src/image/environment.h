@@ -10,8 +10,7 @@
 #include <chiral/environment.h>
 
 /* Level i is the radiance blurred by the GGX lobe of roughness (i / (LEVELS - 1))², so that sharp
- * reflections get more levels than dull ones. Level 0 is not blurred. Levels may share
- * their texels. */
+ * reflections get more levels than dull ones. Level 0 is not blurred. Levels may share texels. */
 enum { ENVIRONMENT_LEVELS = 8 };
 
 /* An octahedral map. A direction is scaled to |x| + |y| + |z| = 1; where y < 0, (x, z) becomes

@@ -7,7 +7,7 @@
 uint64_t edge_signature(uint64_t from, uint64_t to)
 {
     const uint64_t low = from < to ? from : to, high = from < to ? to : from;
-    const uint64_t signature = scramble(low * UINT64_C(0x9e3779b97f4a7c15) + high);
+    const uint64_t signature = scramble(low * GOLDEN_MULTIPLIER + high);
     return from < to ? signature : from > to ? -signature : 0;
 }
 
@@ -23,17 +23,15 @@ static void add_part(enclosure *sums, const mesh_part *part, vec3 center, double
         vec3 corners[3];
         uint64_t names[3];
         for (size_t i = 0; i < 3; i++) {
-            const float *xyz =
-                part->geometry.positions + 3 * (size_t)part_vertex(part, 3 * face + i);
-            corners[i] = vec3_scale(vec3_sub(vec3_from_floats(xyz), center), scale);
+            const vec3 position = vec3_from_floats(part_position(part, 3 * face + i));
+            corners[i] = vec3_scale(vec3_sub(position, center), scale);
             names[i] = cell_along((float)corners[i].x) |
                        cell_along((float)corners[i].y) << CELL_BITS |
                        cell_along((float)corners[i].z) << 2 * CELL_BITS;
         }
         for (size_t i = 0; i < 3; i++)
             sums->outline += edge_signature(names[i], names[(i + 1) % 3]);
-        const vec3 cross =
-            vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+        const vec3 cross = vec3_triangle_cross(corners[0], corners[1], corners[2]);
         sums->volume += vec3_dot(corners[0], cross);
         sums->area += vec3_length(cross);
     }

@@ -23,10 +23,8 @@ static bool has_no_area(const mesh_part *part, size_t first_corner)
 {
     vec3 corners[3];
     for (size_t i = 0; i < 3; i++)
-        corners[i] = vec3_from_floats(part->geometry.positions +
-                                      3 * (size_t)part_vertex(part, first_corner + i));
-    const vec3 cross =
-        vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+        corners[i] = vec3_from_floats(part_position(part, first_corner + i));
+    const vec3 cross = vec3_triangle_cross(corners[0], corners[1], corners[2]);
     return vec3_dot(cross, cross) == 0;
 }
 

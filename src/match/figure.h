@@ -39,17 +39,8 @@ static inline vec3 figure_corner(const figure *shape, uint32_t face, int corner)
 /* Twice the face's area, pointing to its front. */
 static inline vec3 figure_cross(const figure *shape, uint32_t face)
 {
-    const vec3 first = figure_corner(shape, face, 0);
-    return vec3_cross(vec3_sub(figure_corner(shape, face, 1), first),
-                      vec3_sub(figure_corner(shape, face, 2), first));
-}
-
-static inline chiral_bounds parts_bounds(const mesh_part *parts, size_t count)
-{
-    chiral_bounds bounds = bounds_empty();
-    for (size_t i = 0; i < count; i++)
-        bounds_merge(&bounds, &parts[i].bounds);
-    return bounds;
+    return vec3_triangle_cross(figure_corner(shape, face, 0), figure_corner(shape, face, 1),
+                               figure_corner(shape, face, 2));
 }
 
 static inline spot spot_from_vec3(vec3 v)

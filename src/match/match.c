@@ -167,8 +167,7 @@ static bool weigh_rivals(matcher *work, const candidate *best, chiral_match *mat
 static double shorten(double value, double slack, int *digits)
 {
     *digits = 0;
-    for (int place = (int)floor(math_log2(fabs(value)) / math_log2(10)) + 1; ++*digits < 17;
-         place--) {
+    for (int place = (int)floor(math_log10(fabs(value))) + 1; ++*digits < 17; place--) {
         double power = 1;
         for (int i = 0; i < place || i < -place; i++)
             power *= 10;

@@ -8,6 +8,8 @@
  * a second round joins all the neighbours among the faces that are left, and compares again. */
 #include "match/fit.h"
 
+#include "base/union_find.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,22 +52,14 @@ static void name_corners(const patchwork *work, uint32_t face, uint32_t names[3]
         names[i] = work->pair->names[is_b][corners[i]];
 }
 
-static uint32_t find_root(uint32_t *roots, uint32_t face)
-{
-    while (roots[face] != face)
-        face = roots[face] = roots[roots[face]];
-    return face;
-}
-
 static void join(uint32_t *roots, uint32_t one, uint32_t other)
 {
-    one = find_root(roots, one);
-    other = find_root(roots, other);
+    one = union_find_root(roots, one);
+    other = union_find_root(roots, other);
     roots[one > other ? one : other] = one > other ? other : one;
 }
 
-/* Files each edge under its lower name, in the order of the faces. With no `edges` it only counts.
- */
+/* Files each edge under its lower name, in the order of the faces. With no `edges`, counts them. */
 static void file_edges(const patchwork *work, uint32_t *places, edge_end *edges)
 {
     for (uint32_t face = 0; face < work->face_count; face++) {

@@ -29,7 +29,7 @@ static bool is_most(size_t some, size_t all)
 
 static void find_places(sample *number)
 {
-    number->first_place = (int)floor(math_log2(number->value + number->slack) / math_log2(10));
+    number->first_place = (int)floor(math_log10(number->value + number->slack));
     number->last_place = number->first_place;
     for (double step = math_pow(10, number->first_place);
          !is_multiple(number->value, step, number->slack) &&
@@ -64,8 +64,7 @@ static size_t take_samples(const mesh_part *parts, const scene_mesh *mesh, sampl
         const size_t per_element = part->geometry.topology;
         for (; element < part_element_count(part); element += stride)
             for (size_t i = per_element * element; i < per_element * (element + 1); i++)
-                sample_vertex(part->geometry.positions + 3 * (size_t)part_vertex(part, i),
-                              mesh->origin, samples, &count);
+                sample_vertex(part_position(part, i), mesh->origin, samples, &count);
         element -= part_element_count(part);
     }
     return count;

@@ -94,6 +94,11 @@ double math_log2(double x)
     return exponent + 2 / LN_2 * odd_series(ratio, ratio * ratio);
 }
 
+double math_log10(double x)
+{
+    return math_log2(x) / math_log2(10);
+}
+
 double math_pow(double base, double exponent)
 {
     return base > 0 ? math_exp2(exponent * math_log2(base)) : 0;

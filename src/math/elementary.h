@@ -45,6 +45,7 @@ double acos_degrees(double cosine);
 
 double math_exp2(double x);
 double math_log2(double x);                    /* x > 0 */
+double math_log10(double x);                   /* x > 0 */
 double math_pow(double base, double exponent); /* 0 where base <= 0 */
 
 #endif

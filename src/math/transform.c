@@ -42,6 +42,19 @@ double chiral_transform_determinant(const chiral_transform *transform)
                     vec3_cross(transform_column(transform, 1), transform_column(transform, 2)));
 }
 
+/* A scale of zero between two rotations leaves a determinant of rounding errors, not of 0. That
+ * shows against the size of the terms that cancelled, whatever the scale of each axis. */
+static bool is_flat(const chiral_transform *transform, double determinant)
+{
+    const double(*m)[4] = transform->m;
+    double terms = 0;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        terms += fabs(m[0][i]) * (fabs(m[1][j] * m[2][k]) + fabs(m[1][k] * m[2][j]));
+    }
+    return fabs(determinant) <= 1e-13 * terms;
+}
+
 bool chiral_transform_invert(const chiral_transform *transform, chiral_transform *inverse)
 {
     const double determinant = chiral_transform_determinant(transform);
@@ -54,7 +67,7 @@ bool chiral_transform_invert(const chiral_transform *transform, chiral_transform
             -vec3_dot(transform_column(&cofactors, row), transform_column(transform, 3)) /
             determinant;
     }
-    if (!transform_is_finite(&result))
+    if (is_flat(transform, determinant) || !transform_is_finite(&result))
         return false;
     *inverse = result;
     return true;
@@ -62,10 +75,9 @@ bool chiral_transform_invert(const chiral_transform *transform, chiral_transform
 
 vec3 chiral_transform_direction(const chiral_transform *transform, vec3 direction)
 {
-    const double(*m)[4] = transform->m;
-    return (vec3){vec3_dot((vec3){m[0][0], m[0][1], m[0][2]}, direction),
-                  vec3_dot((vec3){m[1][0], m[1][1], m[1][2]}, direction),
-                  vec3_dot((vec3){m[2][0], m[2][1], m[2][2]}, direction)};
+    return (vec3){vec3_dot(transform_row(transform, 0), direction),
+                  vec3_dot(transform_row(transform, 1), direction),
+                  vec3_dot(transform_row(transform, 2), direction)};
 }
 
 vec3 chiral_transform_point(const chiral_transform *transform, vec3 point)

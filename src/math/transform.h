@@ -10,6 +10,12 @@ static inline vec3 transform_column(const chiral_transform *t, int column)
     return (vec3){t->m[0][column], t->m[1][column], t->m[2][column]};
 }
 
+/* Without its translation. */
+static inline vec3 transform_row(const chiral_transform *t, int row)
+{
+    return (vec3){t->m[row][0], t->m[row][1], t->m[row][2]};
+}
+
 static inline chiral_transform transform_from_columns(vec3 x, vec3 y, vec3 z, vec3 translation)
 {
     return (chiral_transform){{{x.x, y.x, z.x, translation.x},
@@ -22,7 +28,7 @@ static inline chiral_transform transform_with_origin(const chiral_transform *t, 
 {
     chiral_transform moved = *t;
     for (int row = 0; row < 3; row++)
-        moved.m[row][3] += vec3_dot((vec3){t->m[row][0], t->m[row][1], t->m[row][2]}, origin);
+        moved.m[row][3] += vec3_dot(transform_row(t, row), origin);
     return moved;
 }
 

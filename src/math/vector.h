@@ -55,6 +55,12 @@ static inline vec3 vec3_cross(vec3 a, vec3 b)
     return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/* Twice the triangle's area, pointing to its front. */
+static inline vec3 vec3_triangle_cross(vec3 a, vec3 b, vec3 c)
+{
+    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+}
+
 static inline double vec3_length(vec3 v)
 {
     return sqrt(vec3_dot(v, v));

@@ -1,6 +1,6 @@
 #include "overlay/axes.h"
 
-#include "math/vector.h"
+#include "math/transform.h"
 #include "overlay/font.h"
 
 #include <chiral/text.h>
@@ -58,8 +58,6 @@ void axes_paint(const chiral_image *image, const chiral_transform *world_from_vi
                 other < axis ? rows[other][2] >= rows[axis][2] : rows[other][2] > rows[axis][2];
         order[farther] = axis;
     }
-    for (int i = 0; i < 3; i++) {
-        const double *row = rows[order[i]];
-        paint_arm(image, centre, size, order[i], (vec3){row[0], row[1], row[2]});
-    }
+    for (int i = 0; i < 3; i++)
+        paint_arm(image, centre, size, order[i], transform_row(world_from_view, order[i]));
 }

@@ -1,6 +1,7 @@
 /* A pixel's coverage is how far its centre lies inside the outline, plus a half. */
 #include "overlay/paint.h"
 
+#include "image/pixels.h"
 #include "math/elementary.h"
 
 #include <math.h>
@@ -42,11 +43,6 @@ static inline void blend(uint8_t pixel[4], uint32_t color, uint32_t alpha)
     pixel[3] = (uint8_t)((total + 127) / 255);
 }
 
-static uint8_t *pixel_at(const chiral_image *image, uint32_t x, uint32_t y)
-{
-    return image->pixels + 4 * ((size_t)y * image->width + x);
-}
-
 static double squared_distance_to(const segment *line, spot point)
 {
     const spot along = {line->to.x - line->from.x, line->to.y - line->from.y};
@@ -75,7 +71,7 @@ static void paint_run(const chiral_image *image, const segment *segments, size_t
         }
     }
     for (uint32_t x = run.first; x < run.end; x++)
-        blend(pixel_at(image, x, y), color, alphas[x - run.first]);
+        blend(image_pixel(image, x, y), color, alphas[x - run.first]);
 }
 
 void paint_strokes(const chiral_image *image, const segment *segments, size_t count, double radius,
@@ -111,7 +107,7 @@ void paint_panel(const chiral_image *image, spot low, spot high, double radius, 
                 const double side = x + 0.5 - math_clamp(x + 0.5, low.x + radius, high.x - radius);
                 alpha = alpha_at(side * side + down * down, radius, color);
             }
-            blend(pixel_at(image, x, y), color, alpha);
+            blend(image_pixel(image, x, y), color, alpha);
         }
     }
 }

@@ -10,6 +10,7 @@ target_sources(chiral_objects PRIVATE
     extent.c
     framing.c
     inspect.c
+    material.c
     mesh.c
     node.c
     normals.c
@@ -17,10 +18,11 @@ target_sources(chiral_objects PRIVATE
     pose.c
     scene.c
     shapes.c
-    subtree.c
     skinning.c
     space.c
+    splits.c
     stack.c
+    subtree.c
     surface.c
     tangents.c
     vertices.c

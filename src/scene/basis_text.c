@@ -34,8 +34,11 @@ static bool parse_axes(const char *text, chiral_basis *basis)
         if (*text++ != (i < 2 ? ',' : '\0'))
             return false;
     }
-    *basis = (chiral_basis){axes[0], axes[1], axes[2]};
-    return chiral_basis_is_valid(*basis);
+    const chiral_basis parsed = {axes[0], axes[1], axes[2]};
+    if (!chiral_basis_is_valid(parsed))
+        return false;
+    *basis = parsed;
+    return true;
 }
 
 bool chiral_basis_parse(const char *text, chiral_basis *basis, chiral_error *error)

@@ -10,11 +10,6 @@
  * rounded to two decimals. */
 static const double exact_error = 1e-14, rounded_error = 0.018;
 
-static vec3 row_of(const chiral_transform *transform, int row)
-{
-    return (vec3){transform->m[row][0], transform->m[row][1], transform->m[row][2]};
-}
-
 static void calibrate(const chiral_viewport *viewport, const chiral_transform *axes,
                       chiral_calibration *calibration)
 {
@@ -58,7 +53,8 @@ double pose_rotation_error(const chiral_transform *pose)
     double worst = 0;
     for (int i = 0; i < 3; i++)
         for (int j = 0; j <= i; j++)
-            worst = math_max(fabs(vec3_dot(row_of(pose, i), row_of(pose, j)) - (i == j)), worst);
+            worst = math_max(
+                fabs(vec3_dot(transform_row(pose, i), transform_row(pose, j)) - (i == j)), worst);
     return worst;
 }
 
@@ -84,8 +80,8 @@ static bool check_pose(chiral_basis basis, const chiral_transform *pose, chiral_
         return fail(error, CHIRAL_ERROR_ARGUMENT,
                     "the pose is not a rotation and a translation: its rows must be perpendicular "
                     "and of length 1, and their lengths are %.4g, %.4g and %.4g",
-                    vec3_length(row_of(pose, 0)), vec3_length(row_of(pose, 1)),
-                    vec3_length(row_of(pose, 2)));
+                    vec3_length(transform_row(pose, 0)), vec3_length(transform_row(pose, 1)),
+                    vec3_length(transform_row(pose, 2)));
     const bool is_left = chiral_basis_is_left_handed(basis);
     if ((chiral_transform_determinant(pose) < 0) != is_left)
         return fail(error, CHIRAL_ERROR_ARGUMENT,
@@ -124,8 +120,8 @@ static bool place(chiral_basis basis, const chiral_calibration *given, chiral_vi
     const chiral_camera camera = {.eye = {0 - vec3_dot(transform_column(&pose, 0), origin),
                                           0 - vec3_dot(transform_column(&pose, 1), origin),
                                           0 - vec3_dot(transform_column(&pose, 2), origin)},
-                                  .forward = row_of(&pose, 2),
-                                  .up = vec3_scale(row_of(&pose, 1), -1),
+                                  .forward = transform_row(&pose, 2),
+                                  .up = vec3_scale(transform_row(&pose, 1), -1),
                                   .lens = lens};
     *viewport = (chiral_viewport){basis, camera, given->width, given->height};
     chiral_transform axes;

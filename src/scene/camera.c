@@ -6,6 +6,29 @@
 
 #include <chiral/camera.h>
 
+bool lens_check(const chiral_lens *lens, chiral_error *error)
+{
+    const bool perspective = lens->projection == CHIRAL_PERSPECTIVE;
+    const char *fault = NULL;
+    if (!perspective && lens->projection != CHIRAL_PARALLEL)
+        fault = "projection must be perspective or parallel";
+    else if (perspective && !(lens->fov_degrees > 0 && lens->fov_degrees < 180))
+        fault = "field of view must be between 0 and 180 degrees";
+    else if (!perspective && !(lens->height > 0 && isfinite(lens->height)))
+        fault = "height must be above 0";
+    else if (perspective && (lens->near_plane < 0 || lens->far_plane <= 0))
+        fault = "clip planes must be in front of it";
+    else if (isinf(lens->near_plane))
+        fault = "near plane must be finite";
+    else if (lens->far_plane <= lens->near_plane)
+        fault = "far plane must be beyond its near plane";
+    else if (!(fabs(lens->shift_x) <= 1000 && fabs(lens->shift_y) <= 1000))
+        fault = "principal point must be within 1000 heights of the picture's middle";
+    else if (!(lens->pixel_aspect >= 0.001 && lens->pixel_aspect <= 1000))
+        fault = "pixel aspect must be from 0.001 to 1000";
+    return !fault || fail(error, CHIRAL_ERROR_ARGUMENT, "a camera's %s", fault);
+}
+
 bool camera_axes(chiral_basis basis, const chiral_camera *camera, chiral_transform *world_from_view,
                  chiral_error *error)
 {
@@ -77,7 +100,7 @@ static bool carry_camera(const chiral_scene *scene, chiral_id index, const scene
     if (!square_axes(scene->basis, &placed))
         return fail(error, CHIRAL_ERROR_INPUT,
                     "%s: camera %d points nowhere, because it or a parent has a scale of zero",
-                    scene->name ? scene->name : "scene", index);
+                    scene_label(scene), index);
     *camera = placed;
     return true;
 }

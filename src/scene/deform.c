@@ -171,14 +171,9 @@ static void measure_elements(void *context, size_t index, uint32_t thread)
     (void)thread;
     const deformer *work = context;
     deform_task *run = &work->measures.items[index];
-    chiral_mesh piece = work->parts.items[run->part].geometry;
-    const size_t first_corner = (size_t)run->first * piece.topology;
-    if (piece.indices)
-        piece.indices += first_corner;
-    else
-        piece.positions += 3 * first_corner;
-    piece.index_count = piece.vertex_count = run->count * piece.topology;
-    run->bounds = part_measure(&(mesh_part){.geometry = piece});
+    const mesh_part *part = &work->parts.items[run->part];
+    const size_t corners = part->geometry.topology;
+    run->bounds = part_measure_corners(part, run->first * corners, run->count * corners);
 }
 
 /* Field by field, because another renderer may be publishing the original's clusters. */

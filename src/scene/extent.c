@@ -10,11 +10,6 @@
 
 enum { RUN_CORNERS = 384, RUNS_PER_TASK = 128, SEED_SAMPLES = 256, SCATTER_SAMPLES = 8 };
 
-static const float *corner_position(const mesh_part *part, size_t corner)
-{
-    return part->geometry.positions + 3 * (size_t)part_vertex(part, corner);
-}
-
 static void box_runs_task(void *context, size_t task, uint32_t thread)
 {
     (void)thread;
@@ -112,9 +107,7 @@ static bool index_placement(scene_extent *extent, size_t index)
     const chiral_id mesh = extent->scene->nodes.items[placed->node].mesh;
     const uint32_t part_count = extent->scene->meshes.items[mesh].part_count;
 
-    chiral_bounds box = bounds_empty();
-    for (uint32_t i = 0; i < part_count; i++)
-        bounds_merge(&box, &placed->parts[i].bounds);
+    const chiral_bounds box = parts_bounds(placed->parts, part_count);
     extent->placement_boxes.items[index] =
         bounds_is_empty(&box) ? box : transform_bounds(&placed->world_from_mesh, &box);
 
@@ -176,8 +169,8 @@ static vec3 corner_front(const placement *placed, const mesh_part *part, size_t 
     for (size_t i = 0; i < 3; i++)
         points[i] = chiral_transform_direction(
             &placed->world_from_mesh,
-            vec3_from_floats(corner_position(part, corner - corner % 3 + i)));
-    const vec3 front = vec3_cross(vec3_sub(points[1], points[0]), vec3_sub(points[2], points[0]));
+            vec3_from_floats(part_position(part, corner - corner % 3 + i)));
+    const vec3 front = vec3_triangle_cross(points[0], points[1], points[2]);
     return vec3_scale(front, chiral_transform_determinant(&placed->world_from_mesh) < 0 ? -1 : 1);
 }
 
@@ -201,7 +194,7 @@ static void search_run(mesh_search *search, const run_set *set, size_t index)
     const bool reverses = search->is_clockwise && run.part->geometry.topology == CHIRAL_TRIANGLES;
     for (size_t i = run.first; i < (size_t)run.first + run.count; i++) {
         const size_t corner = reverses ? i - i % 3 + (3 - i % 3) % 3 : i;
-        const vec3 position = vec3_from_floats(corner_position(run.part, corner));
+        const vec3 position = vec3_from_floats(part_position(run.part, corner));
         const double reach = vec3_dot(position, search->direction) + search->offset;
         if (reach > search->reach) {
             search->reach = reach;
@@ -245,7 +238,7 @@ static void search_placement(const scene_extent *extent, size_t index, vec3 dire
             search_run(&search, set, range.first + i);
     if (!search.part)
         return;
-    const vec3 position = vec3_from_floats(corner_position(search.part, search.corner));
+    const vec3 position = vec3_from_floats(part_position(search.part, search.corner));
     *best = (extreme){search.reach, chiral_transform_point(world_from_mesh, position),
                       corner_front(placed, search.part, search.corner)};
 }

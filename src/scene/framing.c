@@ -272,7 +272,7 @@ static bool place(const subject *model, vec3 eye, chiral_lens lens, chiral_camer
     eye = vec3_add(model->origin, chiral_transform_direction(to_world, eye));
     if (!vec3_is_finite(eye))
         return fail(model->error, CHIRAL_ERROR_INPUT, "%s: the coordinates are too large to frame",
-                    scene->name ? scene->name : "scene");
+                    scene_label(scene));
     *camera = (chiral_camera){.eye = eye,
                               .forward = chiral_transform_direction(to_world, model->axes[2]),
                               .up = chiral_transform_direction(to_world, model->axes[1]),
@@ -296,13 +296,13 @@ static bool frame_one(subject *model, const chiral_framing *framing, const extre
            place(model, eye, lens, camera);
 }
 
-static bool frame_set(subject *model, const chiral_framing *framing, const chiral_views *set,
-                      chiral_camera *cameras)
+static bool frame_views(subject *model, const chiral_framing *framing, const chiral_views *views,
+                        chiral_camera *cameras)
 {
     chiral_lens widest = framing->lens;
     double farthest = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
-        choose_axes(model, chiral_views_direction(set, i), framing->up);
+    for (uint32_t i = 0; i < views->count; i++) {
+        choose_axes(model, chiral_views_direction(views, i), framing->up);
         chiral_lens lens = framing->lens;
         vec3 eye;
         if (!fit(model, framing->aspect, true, &lens, &eye))
@@ -310,8 +310,8 @@ static bool frame_set(subject *model, const chiral_framing *framing, const chira
         farthest = math_max(farthest, -vec3_dot(eye, model->axes[2]));
         widest = i == 0 || lens.height > widest.height ? lens : widest;
     }
-    for (uint32_t i = 0; i < set->count; i++) {
-        choose_axes(model, chiral_views_direction(set, i), framing->up);
+    for (uint32_t i = 0; i < views->count; i++) {
+        choose_axes(model, chiral_views_direction(views, i), framing->up);
         if (!place(model, eye_at(model, &widest, farthest), widest, &cameras[i]))
             return false;
     }
@@ -336,9 +336,9 @@ chiral_framing chiral_framing_default(void)
     return (chiral_framing){.aspect = 1, .lens = chiral_lens_default()};
 }
 
-/* `set` is NULL for one camera. */
-static bool frame(const chiral_scene *scene, const chiral_framing *framing, const chiral_views *set,
-                  chiral_camera *cameras, chiral_error *error)
+/* `views` is NULL for one camera. */
+static bool frame(const chiral_scene *scene, const chiral_framing *framing,
+                  const chiral_views *views, chiral_camera *cameras, chiral_error *error)
 {
     if (!check_framing(framing, error))
         return false;
@@ -356,9 +356,9 @@ static bool frame(const chiral_scene *scene, const chiral_framing *framing, cons
                      .world_from_viewer = chiral_basis_change(basis_viewer(), scene->basis),
                      .viewer_from_world = chiral_basis_change(scene->basis, basis_viewer())};
     extreme on_faces[6];
-    const bool ok =
-        measure(&model, framing, on_faces) && (set ? frame_set(&model, framing, set, cameras)
-                                                   : frame_one(&model, framing, on_faces, cameras));
+    const bool ok = measure(&model, framing, on_faces) &&
+                    (views ? frame_views(&model, framing, views, cameras)
+                           : frame_one(&model, framing, on_faces, cameras));
     extent_release(&model.extent);
     pool_destroy(pool);
     float_mode_leave(&callers);
@@ -372,11 +372,12 @@ bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framin
 }
 
 bool chiral_camera_frame_views(const chiral_scene *scene, const chiral_framing *framing,
-                               const chiral_views *set, chiral_camera *cameras, chiral_error *error)
+                               const chiral_views *views, chiral_camera *cameras,
+                               chiral_error *error)
 {
     chiral_framing from_start = *framing;
-    from_start.direction = &set->start;
-    return frame(scene, &from_start, set, cameras, error);
+    from_start.direction = &views->start;
+    return frame(scene, &from_start, views, cameras, error);
 }
 
 bool chiral_scene_camera(const chiral_scene *scene, const chiral_settings *settings,

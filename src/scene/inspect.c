@@ -60,8 +60,13 @@ const char *chiral_scene_name(const chiral_scene *scene, chiral_kind kind, chira
 
 static const char *kind_word(chiral_kind kind)
 {
-    static const char *const words[] = {"node",  "mesh", "material",  "image",    "camera",
-                                        "light", "skin", "animation", "side file"};
+    static const char *const words[] = {
+        [CHIRAL_KIND_NODE] = "node",           [CHIRAL_KIND_MESH] = "mesh",
+        [CHIRAL_KIND_MATERIAL] = "material",   [CHIRAL_KIND_IMAGE] = "image",
+        [CHIRAL_KIND_CAMERA] = "camera",       [CHIRAL_KIND_LIGHT] = "light",
+        [CHIRAL_KIND_SKIN] = "skin",           [CHIRAL_KIND_ANIMATION] = "animation",
+        [CHIRAL_KIND_SIDE_FILE] = "side file",
+    };
     return (size_t)kind < COUNT_OF(words) ? words[kind] : "such part";
 }
 
@@ -86,8 +91,8 @@ static void explain_absence(const chiral_scene *scene, chiral_kind kind, const c
         snprintf(list + length, sizeof list - length, " and %d more", count - LISTED);
     const char *near = chiral_word_suggest(wanted, names, name_count);
     error_set(error, CHIRAL_ERROR_ARGUMENT, "%s: there is no %s \"%s\"; it has %s%s%s%s",
-              scene->name ? scene->name : "scene", kind_word(kind), wanted, list,
-              near ? "; did you mean \"" : "", near ? near : "", near ? "\"?" : "");
+              scene_label(scene), kind_word(kind), wanted, list, near ? "; did you mean \"" : "",
+              near ? near : "", near ? "\"?" : "");
 }
 
 static bool is_called(const char *name, const char *wanted)

@@ -23,7 +23,7 @@ chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t c
 {
     float_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t corner = first; corner < first + count; corner++)
-        box_include(&box, part->geometry.positions + 3 * (size_t)part_vertex(part, corner));
+        box_include(&box, part_position(part, corner));
     return (chiral_bounds){vec3_from_floats(box.low), vec3_from_floats(box.high)};
 }
 

@@ -1,5 +1,6 @@
 /* Adding nodes to the hierarchy, and moving them. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "scene/scene.h"
 
 static bool check_transform(const chiral_transform *transform, chiral_error *error)
@@ -8,23 +9,17 @@ static bool check_transform(const chiral_transform *transform, chiral_error *err
            fail(error, CHIRAL_ERROR_ARGUMENT, "a node's transform is not finite");
 }
 
-bool lens_check(const chiral_lens *lens, chiral_error *error)
+static bool check_light(const chiral_light *light, chiral_error *error)
 {
-    const bool perspective = lens->projection == CHIRAL_PERSPECTIVE;
     const char *fault = NULL;
-    if (perspective && !(lens->fov_degrees > 0 && lens->fov_degrees < 180))
-        fault = "field of view must be between 0 and 180 degrees";
-    else if (!perspective && !(lens->height > 0 && isfinite(lens->height)))
-        fault = "height must be above 0";
-    else if (perspective && (lens->near_plane < 0 || lens->far_plane <= 0))
-        fault = "clip planes must be in front of it";
-    else if (lens->far_plane <= lens->near_plane)
-        fault = "far plane must be beyond its near plane";
-    else if (!(fabs(lens->shift_x) <= 1000 && fabs(lens->shift_y) <= 1000))
-        fault = "principal point must be within 1000 heights of the picture's middle";
-    else if (!(lens->pixel_aspect >= 0.001 && lens->pixel_aspect <= 1000))
-        fault = "pixel aspect must be from 0.001 to 1000";
-    return !fault || fail(error, CHIRAL_ERROR_ARGUMENT, "a camera's %s", fault);
+    if ((unsigned)light->type > CHIRAL_LIGHT_SPOT)
+        fault = "type must be directional, point or spot";
+    else if (!(light->color.r >= 0 && light->color.g >= 0 && light->color.b >= 0 &&
+               light->intensity >= 0 && light->range >= 0))
+        fault = "colour, intensity and range must be 0 or more";
+    else if (!isfinite(light->inner_degrees) || !isfinite(light->outer_degrees))
+        fault = "cone must have finite angles";
+    return !fault || fail(error, CHIRAL_ERROR_ARGUMENT, "a light's %s", fault);
 }
 
 static void link_as_last_child(chiral_scene *scene, chiral_id id, chiral_id parent)
@@ -52,6 +47,7 @@ chiral_id chiral_scene_add_node(chiral_scene *scene, const chiral_node *node, ch
         !scene_check_id(node->material, scene->materials.count, "material", error) ||
         !check_transform(&node->parent_from_local, error) ||
         (node->camera && !lens_check(node->camera, error)) ||
+        (node->light && !check_light(node->light, error)) ||
         !scene_copy_name(scene, &name, error) || !make_room(scene, node, error))
         return CHIRAL_NONE;
 
@@ -80,6 +76,35 @@ chiral_id chiral_scene_add_node(chiral_scene *scene, const chiral_node *node, ch
     return id;
 }
 
+static bool have_same_axes(const chiral_transform *a, const chiral_transform *b)
+{
+    bool same = true;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            same = same && a->m[row][column] == b->m[row][column];
+    return same;
+}
+
+/* An animation replaces some of a node's factors and keeps the others, so those must follow its
+ * matrix. A matrix does not say which axes carry a negative scale, so a mere shift keeps them. */
+static bool update_factors(chiral_scene *scene, scene_node *node, const chiral_transform *transform)
+{
+    chiral_trs *factors = node->owns_trs
+                              ? (chiral_trs *)node->trs
+                              : arena_copy(&scene->memory, node->trs, 1, sizeof *factors);
+    if (!factors)
+        return false;
+    node->trs = factors;
+    node->owns_trs = true;
+    const fenv_t callers = float_mode_enter();
+    if (have_same_axes(transform, &node->parent_from_local))
+        factors->translation = transform_column(transform, 3);
+    else
+        chiral_transform_decompose(transform, factors);
+    float_mode_leave(&callers);
+    return true;
+}
+
 bool chiral_scene_set_transform(chiral_scene *scene, chiral_id node,
                                 const chiral_transform *parent_from_local, chiral_error *error)
 {
@@ -87,6 +112,9 @@ bool chiral_scene_set_transform(chiral_scene *scene, chiral_id node,
         return fail(error, CHIRAL_ERROR_ARGUMENT, "node %d does not exist", node);
     if (!check_transform(parent_from_local, error))
         return false;
-    scene->nodes.items[node].parent_from_local = *parent_from_local;
+    scene_node *moved = &scene->nodes.items[node];
+    if (moved->trs && !update_factors(scene, moved, parent_from_local))
+        return fail_memory(error);
+    moved->parent_from_local = *parent_from_local;
     return true;
 }

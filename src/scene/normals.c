@@ -2,6 +2,7 @@
  * and each sheet gets the weighted mean of its blades' normals. */
 #include "scene/normals.h"
 
+#include "scene/splits.h"
 #include "scene/surface.h"
 
 #include <stdatomic.h>
@@ -36,23 +37,6 @@ typedef struct fan_blade {
     bool is_curved; /* which also says whether its blades' normals differ. */
 } fan_blade;
 
-typedef struct vertex_copy {
-    uint32_t source;
-    float normal[3];
-} vertex_copy;
-
-typedef struct corner_move {
-    uint32_t corner, copy;
-} corner_move;
-
-/* What a block of places needs to be split. */
-typedef struct block_splits {
-    ARRAY(vertex_copy) copies;
-    ARRAY(corner_move) moves;
-    size_t earlier_copies; /* Those of the fans before the one in hand. */
-    uint32_t first_copy;   /* Among all blocks' copies. */
-} block_splits;
-
 typedef struct fan_scratch {
     ARRAY(fan_blade) blades;
     ARRAY(uint32_t) edges; /* A hash table from an end to the last 2·blade + side that has it. */
@@ -62,9 +46,9 @@ typedef struct smoother {
     mesh_surface surface;
     const uint32_t *groups;
     double crease_cosine, grouped_cosine;
-    double gentle_cosine,
-        fine_gentle_cosine; /* How far a blade of a gentle fan is from its mean. */
-    float *normals;         /* Of each vertex; zero until it is set. */
+    /* How far a blade of a gentle fan may be from its mean. */
+    double gentle_cosine, fine_gentle_cosine;
+    float *normals; /* Of each vertex; zero until it is set. */
     block_splits *splits;
     atomic_bool out_of_memory;
 } smoother;
@@ -323,40 +307,6 @@ static void smooth_places(void *context, size_t begin, size_t end)
     free(fan.edges.items);
 }
 
-typedef struct split_job {
-    const smoother *smoothed;
-    const vertex_arrays *vertices;
-    const float *given; /* The file's own normals, or NULL. */
-    uint32_t original_count;
-    uint32_t *sources;
-} split_job;
-
-static void list_sources(void *context, size_t block, uint32_t thread)
-{
-    (void)thread;
-    const split_job *job = context;
-    const block_splits *splits = &job->smoothed->splits[block];
-    for (size_t i = 0; i < splits->copies.count; i++)
-        job->sources[splits->first_copy + i] = splits->copies.items[i].source;
-}
-
-static void move_corners(void *context, size_t block, uint32_t thread)
-{
-    (void)thread;
-    const split_job *job = context;
-    const block_splits *splits = &job->smoothed->splits[block];
-    for (size_t i = 0; i < splits->moves.count; i++) {
-        const corner_move move = splits->moves.items[i];
-        const vertex_copy *copy = &splits->copies.items[move.copy];
-        if (job->given && !floats_are_zero(job->given + 3 * (size_t)copy->source))
-            continue;
-        const uint32_t vertex = job->original_count + splits->first_copy + move.copy;
-        job->smoothed->surface.corners[move.corner] = vertex;
-        memcpy(vertex_value(job->vertices, VERTEX_NORMAL, vertex), copy->normal,
-               sizeof copy->normal);
-    }
-}
-
 /* Moves the generated normals into `vertices`, where those have none, and makes the copies. */
 static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count, thread_pool *pool)
 {
@@ -366,22 +316,7 @@ static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count, th
             memcpy(job->normals + i, given + i, 3 * sizeof *given);
     vertices->values[VERTEX_NORMAL] = job->normals;
     job->normals = given;
-
-    size_t total = 0;
-    for (size_t block = 0; block < block_count; block++) {
-        job->splits[block].first_copy = (uint32_t)total;
-        total += job->splits[block].copies.count;
-    }
-    split_job split = {job, vertices, given, vertices->count,
-                       memory_allocate_on(pool, total, sizeof(uint32_t))};
-    if (!split.sources)
-        return false;
-    pool_run(pool, block_count, list_sources, &split);
-    const bool done = vertices_append_copies(vertices, split.sources, total, pool);
-    free(split.sources);
-    if (done)
-        pool_run(pool, block_count, move_corners, &split);
-    return done;
+    return splits_apply(job->splits, block_count, given, vertices, job->surface.corners, pool);
 }
 
 static void clear_normals(void *normals, size_t begin, size_t end)

@@ -1,4 +1,4 @@
-/* A scene's lifetime, and its images and materials. */
+/* A scene's lifetime, and what all additions to it share. */
 #include "scene/scene.h"
 
 #include "base/error.h"
@@ -88,45 +88,4 @@ bool scene_copy_name(chiral_scene *scene, const char **name, chiral_error *error
         return true;
     *name = arena_copy_text(&scene->memory, *name, strlen(*name));
     return *name || fail_memory(error);
-}
-
-static bool add_image(chiral_scene *scene, const chiral_image *image, chiral_error *error)
-{
-    const uint32_t max_side = chiral_limits_default().texture_side;
-    if (!image->pixels || image->width - 1 >= max_side || image->height - 1 >= max_side)
-        return fail(error, CHIRAL_ERROR_ARGUMENT, "an image needs pixels, and sides from 1 to %u",
-                    max_side);
-    const scene_image added = {
-        .name = "image",
-        .header = {.width = image->width, .height = image->height, .has_alpha = true},
-        .pixels = arena_copy(&scene->memory, image->pixels, image->height, 4 * image->width),
-    };
-    return (added.pixels && ARRAY_PUSH(scene->images, added)) || fail_memory(error);
-}
-
-chiral_id chiral_scene_add_image(chiral_scene *scene, const chiral_image *image,
-                                 chiral_error *error)
-{
-    return add_image(scene, image, error) ? (chiral_id)scene->images.count - 1 : CHIRAL_NONE;
-}
-
-static bool add_material(chiral_scene *scene, chiral_material material, chiral_error *error)
-{
-    for (int kind = 0; kind < CHIRAL_MAP_COUNT; kind++) {
-        const chiral_map *map = &material.maps[kind];
-        if (!scene_check_id(map->image, scene->images.count, "image", error))
-            return false;
-        if (map->uv_set > 1)
-            return fail(error, CHIRAL_ERROR_ARGUMENT, "a map's uv_set must be 0 or 1");
-    }
-    return scene_copy_name(scene, &material.name, error) &&
-           (ARRAY_PUSH(scene->materials, (scene_material){.values = material}) ||
-            fail_memory(error));
-}
-
-chiral_id chiral_scene_add_material(chiral_scene *scene, const chiral_material *material,
-                                    chiral_error *error)
-{
-    return add_material(scene, *material, error) ? (chiral_id)scene->materials.count - 1
-                                                 : CHIRAL_NONE;
 }

@@ -66,6 +66,7 @@ typedef struct scene_node {
     chiral_transform parent_from_local;
     chiral_id parent, first_child, last_child, next_sibling; /* A parent precedes its children. */
     chiral_id mesh, material, skin;
+    bool owns_trs; /* No other node shares `trs`, which may then be written to. */
     const char *name;
     const node_trs *trs;  /* The factors of the transform, for a node that may be animated. */
     const float *weights; /* Of the mesh's morph targets at rest; NULL for zeros. */
@@ -161,6 +162,19 @@ static inline uint32_t part_element_count(const mesh_part *part)
 static inline uint32_t part_vertex(const mesh_part *part, size_t corner)
 {
     return part->geometry.indices ? part->geometry.indices[corner] : (uint32_t)corner;
+}
+
+static inline const float *part_position(const mesh_part *part, size_t corner)
+{
+    return part->geometry.positions + 3 * (size_t)part_vertex(part, corner);
+}
+
+static inline chiral_bounds parts_bounds(const mesh_part *parts, size_t count)
+{
+    chiral_bounds bounds = bounds_empty();
+    for (size_t i = 0; i < count; i++)
+        bounds_merge(&bounds, &parts[i].bounds);
+    return bounds;
 }
 
 /* The node after `node` in depth-first order, or CHIRAL_NONE. Start at `first_root`. The links

@@ -7,6 +7,8 @@
 #include "scene/tangents.h"
 
 #include "base/error.h"
+#include "base/scramble.h"
+#include "base/union_find.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +64,7 @@ static inline uint32_t *find_slot(const tangent_builder *builder, corner_key key
 
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(key.words); i++)
-        hash = (hash ^ hash >> 32 ^ key.words[i]) * 0x9e3779b97f4a7c15U;
+        hash = (hash ^ hash >> 32 ^ key.words[i]) * GOLDEN_MULTIPLIER;
     /* An odd stride reaches every slot, and does not crawl through the nearby slots' runs. */
     for (size_t at = hash >> (64 - builder->table_bits);; at = (at + (hash >> 16 | 1)) & mask)
         if (suits(builder, &builder->table[at], key, key_of))
@@ -84,11 +86,6 @@ static uint32_t next_corner(uint32_t corner)
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
-static const float *corner_position(const tangent_builder *builder, uint32_t corner)
-{
-    return builder->part->geometry.positions + 3 * (size_t)part_vertex(builder->part, corner);
-}
-
 static const float *corner_uv(const tangent_builder *builder, uint32_t corner)
 {
     return builder->uvs + 2 * (size_t)part_vertex(builder->part, corner);
@@ -103,8 +100,8 @@ static const float *corner_normal(const tangent_builder *builder, uint32_t corne
 
 static vec3 edge_between(const tangent_builder *builder, uint32_t from, uint32_t to)
 {
-    return vec3_sub(vec3_from_floats(corner_position(builder, to)),
-                    vec3_from_floats(corner_position(builder, from)));
+    return vec3_sub(vec3_from_floats(part_position(builder->part, to)),
+                    vec3_from_floats(part_position(builder->part, from)));
 }
 
 static triangle_frame frame_triangle(const tangent_builder *builder, uint32_t first)
@@ -136,7 +133,7 @@ static void frame_triangles(void *context, size_t begin, size_t end)
 
 static corner_key values_key(const tangent_builder *builder, uint32_t corner)
 {
-    const float *position = corner_position(builder, corner);
+    const float *position = part_position(builder->part, corner);
     const float *normal = corner_normal(builder, corner), *uv = corner_uv(builder, corner);
     /* Adding zero turns -0 into 0. */
     const float values[8] = {position[0] + 0.0F, position[1] + 0.0F, position[2] + 0.0F,
@@ -157,17 +154,9 @@ static void find_twins(const tangent_builder *builder)
                 builder->twin[corner] = first_alike(builder, corner, values_key);
 }
 
-static uint32_t find_root(const tangent_builder *builder, uint32_t corner)
-{
-    uint32_t *group = builder->group;
-    while (group[corner] != corner)
-        corner = group[corner] = group[group[corner]];
-    return corner;
-}
-
 static void join(const tangent_builder *builder, uint32_t a, uint32_t b)
 {
-    builder->group[find_root(builder, a)] = find_root(builder, b);
+    builder->group[union_find_root(builder->group, a)] = union_find_root(builder->group, b);
 }
 
 /* Of the edge that leaves the corner. */
@@ -198,7 +187,7 @@ static void group_corners(const tangent_builder *builder)
         }
     }
     for (uint32_t corner = 0; corner < builder->corner_count; corner++)
-        builder->group[corner] = find_root(builder, corner);
+        builder->group[corner] = union_find_root(builder->group, corner);
 }
 
 static vec3 unit_normal(const tangent_builder *builder, uint32_t corner)

@@ -42,9 +42,9 @@ static inline vec3 vertex_position(const vertex_arrays *vertices, size_t vertex)
 /* Twice the triangle's area, pointing to its front. */
 static inline vec3 triangle_cross(const vertex_arrays *vertices, const uint32_t corners[3])
 {
-    const vec3 first = vertex_position(vertices, corners[0]);
-    return vec3_cross(vec3_sub(vertex_position(vertices, corners[1]), first),
-                      vec3_sub(vertex_position(vertices, corners[2]), first));
+    return vec3_triangle_cross(vertex_position(vertices, corners[0]),
+                               vertex_position(vertices, corners[1]),
+                               vertex_position(vertices, corners[2]));
 }
 
 /* Copies one attribute of each of `sources` to `destination`. */

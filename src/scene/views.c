@@ -33,33 +33,33 @@ static chiral_spherical on_lattice(double index, double count)
 /* From 0 to below 1. */
 static double random_share(uint64_t seed, uint64_t index)
 {
-    const uint64_t bits = scramble(scramble(seed) + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
+    const uint64_t bits = scramble(scramble(seed) + (index + 1) * GOLDEN_MULTIPLIER);
     return (double)(bits >> 11) * 0x1p-53;
 }
 
-static chiral_spherical direction_of(const chiral_views *set, uint32_t index)
+static chiral_spherical direction_of(const chiral_views *views, uint32_t index)
 {
-    switch (set->layout) {
+    switch (views->layout) {
     case CHIRAL_VIEWS_SPHERE:
-        return on_lattice(index, set->count);
+        return on_lattice(index, views->count);
     case CHIRAL_VIEWS_HEMISPHERE:
-        return on_lattice(index, 2.0 * set->count);
+        return on_lattice(index, 2.0 * views->count);
     case CHIRAL_VIEWS_RANDOM:
         return (chiral_spherical){
-            acos_degrees(1 - 2 * random_share(set->seed, UINT64_C(2) * index)),
-            360 * random_share(set->seed, UINT64_C(2) * index + 1), 1};
+            acos_degrees(1 - 2 * random_share(views->seed, UINT64_C(2) * index)),
+            360 * random_share(views->seed, UINT64_C(2) * index + 1), 1};
     case CHIRAL_VIEWS_SIDES:
         return sides[index % CHIRAL_SIDE_COUNT].direction;
     default:
-        return (chiral_spherical){set->start.theta_degrees,
-                                  set->start.phi_degrees + 360.0 * index / set->count, 1};
+        return (chiral_spherical){views->start.theta_degrees,
+                                  views->start.phi_degrees + 360.0 * index / views->count, 1};
     }
 }
 
-chiral_spherical chiral_views_direction(const chiral_views *set, uint32_t index)
+chiral_spherical chiral_views_direction(const chiral_views *views, uint32_t index)
 {
     const fenv_t callers = float_mode_enter();
-    const chiral_spherical direction = direction_of(set, index);
+    const chiral_spherical direction = direction_of(views, index);
     float_mode_leave(&callers);
     return direction;
 }

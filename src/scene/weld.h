@@ -3,6 +3,7 @@
 #define SCENE_WELD_H
 
 #include "base/pool.h"
+#include "base/scramble.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static inline uint32_t position_hash(const void *floats)
     memcpy(&xy, floats, sizeof xy);
     memcpy(&z, (const char *)floats + sizeof xy, sizeof z);
     /* Round coordinates differ only in their top bits, which a product alone would not spread. */
-    const uint64_t hash = (xy ^ xy >> 29) * UINT64_C(0x9e3779b97f4a7c15) + z;
+    const uint64_t hash = (xy ^ xy >> 29) * GOLDEN_MULTIPLIER + z;
     return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
 }
 

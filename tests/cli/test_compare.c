@@ -43,6 +43,7 @@ static void sizes_and_bad_input_are_named(void **state)
                     "expected 10x10, actual 10x4");
     expect_failure("compare a.png absent.png", 3, "absent.png: file not found");
     expect_failure("compare wedge.obj a.png", 3, "wedge.obj");
+    expect_failure("compare a.png - < wedge.obj", 3, "standard input: ");
     expect_failure("compare a.png", 2, "two pictures");
     expect_failure("compare - -", 2, "only one");
     expect_failure("compare a.png short.png --diff ./a.png", 2, "would overwrite an input");

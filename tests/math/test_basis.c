@@ -2,18 +2,7 @@
 #include "base/memory.h"
 #include "math/basis.h"
 #include "math/geometry.h"
-
-enum { BASIS_COUNT = 48 };
-
-/* Six orders of the axes, the even ones first, times eight choices of sign. */
-static chiral_basis nth_basis(int n)
-{
-    static const int orders[6][3] = {{1, 2, 3}, {2, 3, 1}, {3, 1, 2},
-                                     {2, 1, 3}, {1, 3, 2}, {3, 2, 1}};
-    const int *axes = orders[n / 8];
-    return (chiral_basis){n & 1 ? -axes[0] : axes[0], n & 2 ? -axes[1] : axes[1],
-                          n & 4 ? -axes[2] : axes[2]};
-}
+#include "support/bases.h"
 
 /* How far right, up and forward a point is. */
 static vec3 as_seen(chiral_basis basis, vec3 point)

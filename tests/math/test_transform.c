@@ -75,6 +75,22 @@ static void a_flat_transform_has_cofactors_but_no_inverse(void **state)
     assert_same_vector(chiral_transform_direction(&cofactors, (vec3){1, 1, 1}), (vec3){0, 0, 6});
 }
 
+static void a_zero_scale_between_rotations_has_no_inverse_but_a_tiny_one_does(void **state)
+{
+    (void)state;
+    uint64_t seed = 6;
+    for (int i = 0; i < TRIALS; i++) {
+        const chiral_quat turn = chiral_quat_from_axis(random_vector(&seed), 50);
+        const chiral_transform child = random_transform(&seed);
+        const chiral_transform flat = chiral_transform_from_trs((vec3){0}, turn, (vec3){2, 0, 3});
+        const chiral_transform thin = {{{2, 0, 0, 0}, {0, 1e-30, 0, 0}, {0, 0, 3, 0}}};
+        chiral_transform product = chiral_transform_multiply(&flat, &child), inverse;
+        assert_false(chiral_transform_invert(&product, &inverse));
+        product = chiral_transform_multiply(&thin, &child);
+        assert_true(chiral_transform_invert(&product, &inverse));
+    }
+}
+
 static void cofactors_carry_cross_products(void **state)
 {
     (void)state;
@@ -116,6 +132,7 @@ int main(void)
         cmocka_unit_test(products_apply_the_right_factor_first),
         cmocka_unit_test(inverses_undo_at_any_scale),
         cmocka_unit_test(a_flat_transform_has_cofactors_but_no_inverse),
+        cmocka_unit_test(a_zero_scale_between_rotations_has_no_inverse_but_a_tiny_one_does),
         cmocka_unit_test(cofactors_carry_cross_products),
         cmocka_unit_test(a_transformed_box_is_the_box_of_its_corners),
     };

@@ -1,5 +1,6 @@
 /* Cameras and framing, checked by projecting every vertex here. */
 #include "math/vector.h"
+#include "support/bases.h"
 #include "support/check.h"
 
 #include <chiral/chiral.h>
@@ -163,12 +164,8 @@ static void all_48_bases_get_the_same_view(void **state)
     chiral_scene_destroy(scene);
     assert_true(expected.forward.x < 0 && expected.forward.y < 0 && expected.forward.z < 0);
 
-    int bases = 0;
-    for (int code = 0; code < 7 * 7 * 7; code++) {
-        const chiral_basis basis = {code % 7 - 3, code / 7 % 7 - 3, code / 49 - 3};
-        if (!chiral_basis_is_valid(basis))
-            continue;
-        bases++;
+    for (int n = 0; n < BASIS_COUNT; n++) {
+        const chiral_basis basis = nth_basis(n);
         const chiral_transform change = chiral_basis_change(home, basis);
         for (int i = 0; i < CLOUD; i++)
             vec3_to_floats(chiral_transform_point(&change, vec3_from_floats(positions + 3 * i)),
@@ -180,7 +177,6 @@ static void all_48_bases_get_the_same_view(void **state)
         assert_same_vector(camera.up, chiral_transform_point(&change, expected.up), 0);
         chiral_scene_destroy(scene);
     }
-    assert_int_equal(bases, 48);
 }
 
 static void a_flat_model_is_never_edge_on(void **state)

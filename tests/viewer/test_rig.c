@@ -1,4 +1,5 @@
 /* The camera's moves, judged by where the library then projects points. */
+#include "support/bases.h"
 #include "support/check.h"
 #include "viewer/rig.h"
 
@@ -123,17 +124,12 @@ static void check_moves(const world start)
 static void moves_are_the_same_in_every_basis_and_at_every_scale(void **state)
 {
     (void)state;
-    int bases = 0;
-    for (int code = 0; code < 7 * 7 * 7; code++) {
-        const chiral_basis basis = {code % 7 - 3, code / 7 % 7 - 3, code / 49 - 3};
-        if (!chiral_basis_is_valid(basis))
-            continue;
-        bases++;
+    for (int n = 0; n < BASIS_COUNT; n++) {
+        const chiral_basis basis = nth_basis(n);
         check_moves(front_view(basis, 1e-9));
         check_moves(front_view(basis, 1));
         check_moves(front_view(basis, 1e12));
     }
-    assert_int_equal(bases, 48);
 }
 
 static void an_orbit_stops_at_the_poles_without_flipping(void **state)
