@@ -65,12 +65,12 @@ typedef enum chiral_alpha_mode {
 typedef struct chiral_material {
     const char *name; /* May be NULL. */
     chiral_shading shading;
-    bool double_sided;
 
     chiral_color color;
     chiral_alpha_mode alpha_mode;
     float alpha, alpha_cutoff;
     bool alpha_from_brightness; /* The alpha map is a grey picture, as in MTL's map_d. */
+    bool double_sided;
 
     float metallic, roughness, glossiness;
     float normal_scale, occlusion_strength;

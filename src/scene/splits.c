@@ -47,11 +47,11 @@ bool splits_apply(block_splits *blocks, size_t block_count, const float *given,
         total += blocks[block].copies.count;
     }
     split_job split = {.blocks = blocks,
-                       .corners = corners,
                        .vertices = vertices,
                        .given = given,
                        .original_count = vertices->count,
                        .sources = memory_allocate_on(pool, total, sizeof(uint32_t))};
+    split.corners = corners;
     if (!split.sources)
         return false;
     pool_run(pool, block_count, list_sources, &split);
