@@ -1,9 +1,10 @@
 #include "math/geometry.h"
 
+#include "support/vectors.h"
+
 vec3 random_vector(uint64_t *seed)
 {
-    const double x = random_between(seed, -3, 3), y = random_between(seed, -3, 3);
-    return (vec3){x, y, random_between(seed, -3, 3)};
+    return random_in_cube(seed, -3, 3);
 }
 
 chiral_transform random_transform(uint64_t *seed)

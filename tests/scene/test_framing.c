@@ -1,7 +1,6 @@
 /* Cameras and framing, checked by projecting every vertex here. */
-#include "math/vector.h"
 #include "support/bases.h"
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include <chiral/chiral.h>
 
@@ -29,15 +28,9 @@ static chiral_scene *scene_of(chiral_basis basis, chiral_topology topology, cons
     return scene;
 }
 
-static vec3 random_vector(uint64_t *seed, double low, double high)
-{
-    const double x = random_between(seed, low, high), y = random_between(seed, low, high);
-    return (vec3){x, y, random_between(seed, low, high)};
-}
-
 static chiral_quat random_turn(uint64_t *seed)
 {
-    const vec3 axis = random_vector(seed, -1, 1);
+    const vec3 axis = random_in_cube(seed, -1, 1);
     return chiral_quat_from_axis(axis, random_between(seed, 0, 360));
 }
 
@@ -45,7 +38,7 @@ static chiral_quat random_turn(uint64_t *seed)
 static void make_cloud(uint64_t *seed, float positions[3 * CLOUD])
 {
     for (int i = 0; i < CLOUD; i++) {
-        const vec3 p = random_vector(seed, 0, 1);
+        const vec3 p = random_in_cube(seed, 0, 1);
         vec3_to_floats((vec3){p.x, p.y * p.x, p.z * (1 - p.y)}, positions + 3 * i);
     }
 }
@@ -84,13 +77,13 @@ static void framing_is_tight_and_centred(void **state)
         float positions[3 * CLOUD];
         make_cloud(&seed, positions);
         const double size = pow(10, random_between(&seed, -9, 9));
-        const vec3 far = random_vector(&seed, -1e5 * size, 1e5 * size);
+        const vec3 far = random_in_cube(&seed, -1e5 * size, 1e5 * size);
         chiral_transform transforms[3];
         for (int i = 0; i < 3; i++) {
-            const vec3 place = vec3_add(far, random_vector(&seed, -size, size));
+            const vec3 place = vec3_add(far, random_in_cube(&seed, -size, size));
             const chiral_quat turn = random_turn(&seed);
             transforms[i] =
-                chiral_transform_from_trs(place, turn, random_vector(&seed, -2 * size, 2 * size));
+                chiral_transform_from_trs(place, turn, random_in_cube(&seed, -2 * size, 2 * size));
         }
         chiral_scene *scene =
             scene_of(chiral_basis_default(), CHIRAL_POINTS, positions, CLOUD, transforms[0]);
@@ -130,7 +123,7 @@ static void an_orbit_stays_on_its_ray_and_fits(void **state)
 
     for (int trial = 0; trial < 28; trial++) {
         const double theta = 30 * (trial % 7), phi = random_between(&seed, -180, 180);
-        const vec3 target = trial % 3 ? bounds_center(&box) : random_vector(&seed, -1, 2);
+        const vec3 target = trial % 3 ? bounds_center(&box) : random_in_cube(&seed, -1, 2);
         chiral_framing framing = chiral_framing_default();
         framing.direction = &(chiral_spherical){theta, phi, 0};
         framing.target = trial % 3 ? NULL : &target;

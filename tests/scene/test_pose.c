@@ -1,5 +1,5 @@
 /* Skinning and morphing, against the same sums done plainly in double precision. */
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include "scene/pose.h"
 
@@ -23,27 +23,21 @@ typedef struct rig {
 
 static const float MORPH_WEIGHTS[] = {0, 0.5F};
 
-static vec3 random_point(uint64_t *seed, double reach)
-{
-    const double x = random_between(seed, -reach, reach), y = random_between(seed, -reach, reach);
-    return (vec3){x, y, random_between(seed, -reach, reach)};
-}
-
 static chiral_transform random_bend(uint64_t *seed)
 {
-    const vec3 shift = random_point(seed, 1), axis = random_point(seed, 1);
+    const vec3 shift = random_in_cube(seed, -1, 1), axis = random_in_cube(seed, -1, 1);
     return chiral_transform_from_trs(shift, chiral_quat_from_axis(axis, 20),
-                                     vec3_add((vec3){1, 1, 1}, random_point(seed, 0.3)));
+                                     vec3_add((vec3){1, 1, 1}, random_in_cube(seed, -0.3, 0.3)));
 }
 
 static void fill_vertices(rig *r, uint64_t *seed)
 {
     for (size_t i = 0; i < VERTICES; i++) {
-        const vec3 normal = vec3_normalize(random_point(seed, 1));
-        vec3_to_floats(random_point(seed, 1), r->positions + 3 * i);
-        vec3_to_floats(random_point(seed, 1), r->bulges + 3 * i);
+        const vec3 normal = vec3_normalize(random_in_cube(seed, -1, 1));
+        vec3_to_floats(random_in_cube(seed, -1, 1), r->positions + 3 * i);
+        vec3_to_floats(random_in_cube(seed, -1, 1), r->bulges + 3 * i);
         vec3_to_floats(normal, r->normals + 3 * i);
-        vec3_to_floats(vec3_normalize(vec3_cross(normal, random_point(seed, 1))),
+        vec3_to_floats(vec3_normalize(vec3_cross(normal, random_in_cube(seed, -1, 1))),
                        r->tangents + 4 * i);
         r->tangents[4 * i + 3] = -1;
         r->weights[2 * i] = i == 0 ? 1 : (float)random_between(seed, 0, 1);
