@@ -164,16 +164,13 @@ typedef struct request {
     chiral_vec3 eye, target, up;
     chiral_spherical orbit; /* The radius is 0 if it is to be fitted. */
     double fov_degrees, seconds;
-    bool ortho;
 
     double depth_scale;
 
     chiral_tolerance tolerance;
-    bool update, prune;
 
     chiral_conversion conversion;
     chiral_file_format format;
-    bool force;
 
     chiral_basis match_bases[2];
     double match_tolerance;
@@ -182,7 +179,8 @@ typedef struct request {
     chiral_limits limits;
     uint32_t threads;
     chiral_isa isa;
-    bool light_below, resume, strict, json, help;
+
+    bool light_below, resume, ortho, update, prune, force, strict, json, help;
 } request;
 
 typedef struct option option;

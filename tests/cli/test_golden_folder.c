@@ -179,6 +179,12 @@ static void a_run_that_would_test_nothing_or_lose_a_file_fails(void **state)
     expect_failure("test in room.json --golden g", 2, "would share their goldens");
 
     expect_success("render square.json --size 4x4 -o in/room.png");
+    shell("cp in/room.png texture.png");
+    assert_contains(expect_status("test in --golden in --update", 2).messages,
+                    "may not be a golden");
+    assert_true(files_are_equal("in/room.png", "texture.png"));
+
+    write_text("in/room.golden", "{}");
     edit_text("in/room.json", "\"color\": \"#206080\"", "\"color_map\": \"room.png\"");
     assert_contains(expect_status("test in --golden in --update", 2).messages,
                     "would overwrite an input");

@@ -7,6 +7,8 @@
 #include "subject.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 /* A golden folder that is also the input's may hold a texture with the golden's name. */
 static bool prepare_to_write(const subject *tested, const char *path, json_t *result, report *out)
@@ -27,6 +29,20 @@ static bool prepare_to_write(const subject *tested, const char *path, json_t *re
             fail_memory(out));
 }
 
+/* Among the inputs, a picture with no record is more likely another model's texture than a golden.
+ */
+static bool check_stranger(const subject *tested, const char *path, report *out)
+{
+    char beside[2 * PATH_MAX];
+    snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(tested->input) - tested->input),
+             tested->input, basename(path));
+    return !is_same_file(beside, path) || access(tested->record_path, F_OK) == 0 ||
+           fail_usage(out,
+                      "%s is beside the input and may not be a golden; move it, or give --golden a "
+                      "folder of its own",
+                      path);
+}
+
 static bool update_picture(const subject *tested, const char *view_name, json_t *result,
                            report *out)
 {
@@ -39,7 +55,7 @@ static bool update_picture(const subject *tested, const char *view_name, json_t 
         chiral_image_load(path, &old, NULL) && chiral_image_compare(&old, &picture, NULL).matches;
     chiral_image_free(&old);
     return is_current ||
-           (prepare_to_write(tested, path, result, out) &&
+           (check_stranger(tested, path, out) && prepare_to_write(tested, path, result, out) &&
             chiral_image_save_png(&picture, path, tested->tests->asked->threads, &out->error));
 }
 
