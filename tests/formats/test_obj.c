@@ -45,7 +45,8 @@ static void smoothing_groups_overrule_the_angle(void **state)
     chiral_scene_destroy(scene);
 
     const char *const sharp[] = {ROOF "f 1 3 2\nf 1 2 4", ROOF "s 1\nf 1 3 2\ns 2\nf 1 2 4",
-                                 ROOF "v -1 0 0.01\ns off\nf 1 3 2\nf 1 2 5"};
+                                 ROOF "v -1 0 0.01\ns off\nf 1 3 2\nf 1 2 5\ns 1\nf 1 2 4",
+                                 ROOF "f 1 3 2\ns off\nf 1 2 4"};
     for (size_t i = 0; i < COUNT_OF(sharp); i++) {
         scene = expect_clean(try_text(sharp[i]));
         assert_vector(corner_normal(scene, 0, 0), 0, 0, 1);
@@ -265,6 +266,18 @@ static void each_blender_has_its_own_meanings(void **state)
     assert_true(mapped.color.g == 1 && mapped.emissive.r == 1 && mapped.alpha == 1);
 }
 
+static void a_faceted_mesh_shares_its_vertices_and_has_no_normals(void **state)
+{
+    (void)state;
+    chiral_scene *scene = expect_clean(try_text(ROOF "s 1\ns off\nf 1 3 2\ng b\ns 0\ng\nf 1 2 4"));
+    assert_null(scene->parts.items[0].geometry.normals);
+    assert_int_equal(scene->parts.items[0].geometry.vertex_count, 4);
+    chiral_scene_destroy(scene);
+    scene = expect_clean(try_text(ROOF "vn 0 0.6 0.8\ns off\nf 1//1 3//1 2//1"));
+    assert_vector(corner_normal(scene, 0, 0), 0, 0.6, 0.8);
+    chiral_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +296,7 @@ int main(void)
         cmocka_unit_test(joined_files_keep_their_first_lines),
         scratch_test(libraries_may_be_untidy),
         scratch_test(each_blender_has_its_own_meanings),
+        cmocka_unit_test(a_faceted_mesh_shares_its_vertices_and_has_no_normals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* What STL, OBJ and PLY files come down to, and the steps from there to meshes in a scene. */
+/* What STL, OBJ, PLY and 3MF meshes come down to, and the steps from there to meshes in a scene. */
 #ifndef FORMATS_MESH_RAW_MESH_H
 #define FORMATS_MESH_RAW_MESH_H
 
@@ -38,6 +38,7 @@ typedef struct raw_mesh {
     polygon_fan *polygons;
     size_t polygon_count;
     uint32_t *smoothing_groups; /* Of each triangle, or NULL. */
+    bool is_faceted; /* No triangle is smooth with another, which takes no normals to draw. */
 
     ARRAY(mesh_group) groups; /* With none, there is one without a name. */
     ARRAY(element_run) runs;  /* With none, all is in group 0 and has no material. */

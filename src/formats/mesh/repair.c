@@ -185,6 +185,8 @@ bool raw_mesh_repair(const reader *source, raw_mesh *mesh)
         return reader_fail(source, "the geometry has no extent: no triangle has any area");
     if (counts[CHIRAL_TRIANGLES] == 0)
         discard_blank_normals(&mesh->vertices);
+    if (mesh->is_faceted && !mesh->vertices.values[VERTEX_NORMAL])
+        return true;
     return normals_complete(&mesh->vertices, mesh->corners[CHIRAL_TRIANGLES],
                             counts[CHIRAL_TRIANGLES], mesh->smoothing_groups, source->pool) ||
            reader_fail_memory(source);

@@ -59,16 +59,19 @@ static bool record_smoothing(const obj_state *state, uint32_t end)
 {
     raw_mesh *mesh = state->mesh;
     const uint32_t count = mesh->counts.of[CHIRAL_TRIANGLES];
-    if (state->smoothing == SMOOTHING_BY_ANGLE)
+    const uint32_t first = state->taken.of[CHIRAL_TRIANGLES];
+    if (state->smoothing == SMOOTHING_BY_ANGLE || first == end)
         return true;
+    mesh->is_faceted = state->smoothing == SMOOTHING_OFF && (first == 0 || mesh->is_faceted);
     if (!mesh->smoothing_groups) {
         mesh->smoothing_groups = memory_allocate(count, sizeof(uint32_t));
         if (!mesh->smoothing_groups)
             return false;
-        for (uint32_t i = 0; i < count; i++)
+        /* These came before the first "s". */
+        for (uint32_t i = 0; i < first; i++)
             mesh->smoothing_groups[i] = SMOOTHING_BY_ANGLE;
     }
-    for (uint32_t i = state->taken.of[CHIRAL_TRIANGLES]; i < end; i++)
+    for (uint32_t i = first; i < end; i++)
         mesh->smoothing_groups[i] = state->smoothing;
     return true;
 }

@@ -150,15 +150,14 @@ bool ply_write(writer *out)
 {
     ply_writer ply = {.out = out,
                       .is_far = vec3_length(mesh_choose_origin(&out->bounds)) > 0,
-                      .has_normals = out->features & HAS_NORMALS,
+                      /* Without normals, readers would smooth flat triangles. */
+                      .has_normals = out->features & (HAS_NORMALS | HAS_TRIANGLES),
                       .has_uvs = out->features & HAS_UVS};
     if ((out->features & HAS_TEXTURES) && !choose_texture(&ply))
         return false;
     ply.has_colors = !ply.texture && (out->features & (HAS_COLORS | HAS_MATERIALS));
     if (ply.texture && (out->features & HAS_COLORS))
         writer_lose(out, "vertex colours beside a texture");
-    if (!ply.has_normals && (out->features & HAS_TRIANGLES))
-        writer_lose(out, "flat shading (readers may smooth it)");
     for (size_t byte = 0; byte < COUNT_OF(ply.byte_limits); byte++)
         ply.byte_limits[byte] = (float)linear_from_srgb(((double)byte + 0.5) / 255);
 
