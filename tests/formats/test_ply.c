@@ -104,6 +104,8 @@ static void colours_come_in_many_forms(void **state)
     static const char *const forms[][2] = {
         {"uint rgba", "4294934528"},
         {"int rgb", "-32768"},
+        {"float rgb", "2.34639693e-38"}, /* 0x00ff8000 */
+        {"float rgb", "4294934528"},
         {"ushort red\nproperty ushort green\nproperty ushort blue", "255 128 0"},
         {"char red\nproperty char green\nproperty char blue", "-1 -128 0"},
         {"float scalar_Red\nproperty float scalar_Green\nproperty float scalar_Blue", "255 128 0"},
@@ -120,6 +122,24 @@ static void colours_come_in_many_forms(void **state)
     }
 }
 
+static void a_colour_packed_in_a_float_keeps_its_bits(void **state)
+{
+    (void)state;
+#define POINT "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
+    /* As a float it is a signalling NaN, which any arithmetic would change. */
+    static const char file[] =
+        "ply\nformat binary_little_endian 1.0\n" POINT
+        "property float rgb\nend_header\n\0\0\0\0\0\0\0\0\0\0\0\0\xff\0\x80\xff";
+    chiral_scene *scene = expect_clean(try_bytes("a.ply", file, sizeof file - 1));
+    assert_vector(corner_color(scene, 0, 0), 0.215861, 0, 1);
+    chiral_scene_destroy(scene);
+    chiral_scene_destroy(
+        expect_warning(try_text(START POINT "property float rgb\nend_header\n0 0 0 -nan\n"),
+                       "printed as \"-nan\""));
+    chiral_scene_destroy(expect_warning(
+        try_text(START POINT "property double rgb\nend_header\n0 0 0 1\n"), "rgb is ignored"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +150,7 @@ int main(void)
         cmocka_unit_test(any_type_is_read_in_either_order),
         cmocka_unit_test(records_must_match_the_header),
         cmocka_unit_test(colours_come_in_many_forms),
+        cmocka_unit_test(a_colour_packed_in_a_float_keeps_its_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 static const char *const type_names[PLY_TYPE_COUNT] = {
-    "char int8 ",   "uchar uint8 ", "short int16 ", "ushort uint16 ", "int int32 ",
-    "uint uint32 ", "int64 ",       "uint64 ",      "float float32 ", "double float64 "};
+    "char int8 ", "uchar uint8 ",   "short int16 ",   "ushort uint16 ",
+    "int int32 ", "uint uint32 ",   "int64 ",         "uint64 ",
+    "",           "float float32 ", "double float64 "};
 
 static const char *const kind_names[] = {
     [PLY_OTHER] = "",
@@ -114,10 +115,14 @@ static bool read_property(const reader *source, const char *at, ply_header *head
         property.role = role;
     if (property.role == PLY_RED)
         element->color_type = property.type;
-    /* Such a float's bits do not survive being printed. */
-    if (property.role == PLY_PACKED_COLOR && property.type != PLY_UINT32 &&
-        property.type != PLY_INT32)
+    if (property.role == PLY_PACKED_COLOR && property.type == PLY_FLOAT32)
+        property.type = PLY_FLOAT_BITS;
+    if (property.role == PLY_PACKED_COLOR && ply_type_size(property.type) != 4) {
         property.role = PLY_UNUSED;
+        if (!reader_warn(source, "%.*s is ignored: a packed colour must have 32 bits",
+                         text_quoted_length(at), at))
+            return false;
+    }
     header->has_splats |= text_is_word(at, "f_dc_0");
     element->roles |= 1U << property.role;
     element->property_count++;

@@ -15,6 +15,7 @@ typedef enum ply_type {
     PLY_UINT32,
     PLY_INT64,
     PLY_UINT64,
+    PLY_FLOAT_BITS, /* Declared as a float, but its 32 bits are what counts. */
     PLY_FLOAT32,
     PLY_FLOAT64,
     PLY_TYPE_COUNT
@@ -71,7 +72,7 @@ typedef struct ply_header {
 
 static inline size_t ply_type_size(ply_type type)
 {
-    static const uint8_t sizes[PLY_TYPE_COUNT] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    static const uint8_t sizes[PLY_TYPE_COUNT] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 4, 8};
     return sizes[type];
 }
 
@@ -105,6 +106,7 @@ static inline double ply_decode(const char *at, ply_type type, bool is_big_endia
     case PLY_INT32:
         return (int32_t)value.bits;
     case PLY_UINT32:
+    case PLY_FLOAT_BITS:
         return (uint32_t)value.bits;
     case PLY_INT64:
         return (double)(int64_t)value.bits;

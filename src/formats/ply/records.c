@@ -1,6 +1,8 @@
 /* Reading the records of one block of a PLY body. */
 #include "formats/ply/ply.h"
 
+#include <float.h>
+
 typedef struct ply_cursor {
     const char *at;
     const char *record;
@@ -15,19 +17,34 @@ typedef struct ply_cursor {
     size_t corner_count, uv_count;
 } ply_cursor;
 
+/* A packed colour that was printed as a float. It may have lost its last bits, or as NaN all. */
+static bool take_bits(const ply_cursor *cursor, const char *at, double *value)
+{
+    if (!(fabs(*value) <= FLT_MAX))
+        return chunk_warn(cursor->out, at,
+                          "a packed colour was printed as \"%.*s\", which loses it; such colours "
+                          "are white, so save the file as binary",
+                          text_quoted_length(at), at);
+    uint32_t bits;
+    memcpy(&bits, &(float){(float)*value}, sizeof bits);
+    *value = bits;
+    return true;
+}
+
 static bool read_word(ply_cursor *cursor, ply_type type, double *value)
 {
     const char *at =
         cursor->is_by_line ? text_skip_blanks(cursor->at) : text_skip_space(cursor->at);
     int64_t whole;
     const char *end = type < PLY_FLOAT32 ? text_read_integer(at, &whole) : NULL;
-    if (end && text_ends_word(*end))
+    const bool is_whole = end && text_ends_word(*end);
+    if (is_whole)
         *value = (double)whole;
     else /* Not every writer keeps to the types that it declares. */
         end = text_read_number(at, value);
     cursor->at = end;
     if (end && text_ends_word(*end))
-        return true;
+        return is_whole || type != PLY_FLOAT_BITS || take_bits(cursor, at, value);
     if (!*text_skip_space(at))
         return chunk_fail(cursor->out, at, "the file ends inside the last record");
     if (text_ends_line(*at))
