@@ -1,8 +1,13 @@
 /* Files cut at every offset, and files with a byte changed. */
+#include "formats/reader.h"
 #include "models.h"
+#include "support/scratch.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -79,11 +84,66 @@ static void damaged_files_are_refused_or_sound(void **state)
     }
 }
 
+/* Over a mebibyte, so that it is read a piece at a time. Facet i has a corner at x = i. */
+enum { FACETS = 22000, LARGE_STL_BYTES = 84 + 50 * FACETS };
+
+static blob write_large_stl(void)
+{
+    const blob file = {calloc(LARGE_STL_BYTES, 1), LARGE_STL_BYTES};
+    if (!file.bytes)
+        fail_msg("out of memory");
+    memcpy(file.bytes + 80, &(uint32_t){FACETS}, 4);
+    for (size_t i = 0; i < FACETS; i++)
+        memcpy(file.bytes + 96 + 50 * i, (float[9]){(float)i, [4] = 1, [8] = 1}, 36);
+    assert_true(file_replace("large.stl", &(byte_span){file.bytes, file.size}, 1, NULL));
+    return file;
+}
+
+static void a_large_stl_file_cut_short_is_refused(void **state)
+{
+    (void)state;
+    free(write_large_stl().bytes);
+    chiral_scene *scene = expect_clean(try_file("large.stl", NULL));
+    assert_int_equal(scene->drawn_elements, FACETS);
+    assert_vector(corner_position(scene, 0, (size_t)3 * (FACETS - 1)), FACETS - 1, 0, 0);
+    chiral_scene_destroy(scene);
+
+    static const off_t sizes[] = {
+        LARGE_STL_BYTES - 1, LARGE_STL_BYTES - 50, (1 << 20) + 1, 1 << 20, (1 << 20) - 1, 1024};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        assert_int_equal(truncate("large.stl", sizes[i]), 0);
+        expect_error(try_file("large.stl", NULL), "ends inside the triangles");
+    }
+}
+
+static void a_large_stl_file_cut_while_it_is_read_is_refused(void **state)
+{
+    (void)state;
+    const chiral_load_options options = chiral_load_options_default();
+    chiral_error error;
+    /* As loading leaves it, once it has seen the header and the file's size. */
+    reader source = {.scene = chiral_scene_create(chiral_basis_default(), NULL),
+                     .options = &options,
+                     .error = &error,
+                     .name = "large.stl",
+                     .parent = CHIRAL_NONE,
+                     .file = {write_large_stl().bytes, 1024},
+                     .unread_bytes = LARGE_STL_BYTES - 1024};
+    source.descriptor = open("large.stl", O_RDONLY);
+    assert_int_equal(truncate("large.stl", LARGE_STL_BYTES - 1), 0);
+    assert_false(stl_read(&source));
+    assert_contains(error.message, "cut short");
+    close(source.descriptor);
+    chiral_scene_destroy(source.scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_cut_short_are_refused_or_sound),
         cmocka_unit_test(damaged_files_are_refused_or_sound),
+        scratch_test(a_large_stl_file_cut_short_is_refused),
+        scratch_test(a_large_stl_file_cut_while_it_is_read_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
