@@ -5,11 +5,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 typedef enum search_result { FOUND, MISSING, OUTSIDE, FORBIDDEN, OUT_OF_MEMORY } search_result;
 
@@ -30,18 +32,33 @@ static bool resolve(const char *folder, const char *name, char path[PATH_MAX])
            realpath(joined, path);
 }
 
+/* In the thread's locale. Names that are not valid there may still be the same in ASCII. */
+static bool same_but_for_case(const char *a, const char *b)
+{
+    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
+    return text_same_letters(a, b, strlen(b) + 1) ||
+           (mbstowcs(wide_a, a, COUNT_OF(wide_a)) < COUNT_OF(wide_a) &&
+            mbstowcs(wide_b, b, COUNT_OF(wide_b)) < COUNT_OF(wide_b) &&
+            wcscasecmp(wide_a, wide_b) == 0);
+}
+
 /* Succeeds if exactly one entry matches, so the order of the listing cannot matter. */
 static bool resolve_in_any_case(const char *folder, const char *name, char path[PATH_MAX])
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return false;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    DIR *listing = utf8 || errno != ENOMEM ? opendir(folder) : NULL;
     size_t matches = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        matches += text_same_letters(entry->d_name, name, strlen(name) + 1) &&
-                   resolve(folder, entry->d_name, path);
-    closedir(listing);
-    errno = ENOENT;
+    if (listing) {
+        locale_t callers = uselocale(utf8); /* NULL changes nothing. */
+        for (const struct dirent *entry; (entry = readdir(listing));)
+            matches +=
+                same_but_for_case(entry->d_name, name) && resolve(folder, entry->d_name, path);
+        uselocale(callers);
+        closedir(listing);
+        errno = ENOENT;
+    }
+    if (utf8)
+        freelocale(utf8);
     return matches == 1;
 }
 
