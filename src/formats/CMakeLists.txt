@@ -2,6 +2,7 @@ target_sources(chiral_objects PRIVATE
     camera_file.c
     foreign.c
     format.c
+    geometry_checks.c
     json.c
     json_parse.c
     load.c

@@ -1,9 +1,9 @@
 /* Loading an input, and the files nested in it, into a scene. */
 #include "base/float_mode.h"
 #include "formats/format.h"
+#include "formats/geometry_checks.h"
 #include "formats/side_file.h"
 #include "formats/stl/stl.h"
-#include "scene/pose.h"
 
 #include <inttypes.h>
 #include <libgen.h>
@@ -28,7 +28,8 @@ static const file_format *read_file(reader *source, const chiral_basis *given)
     if (done) {
         source->basis_is_given = given != NULL;
         source->basis = given ? *given : source->basis;
-        done = format->read(source);
+        const size_t first_part = source->scene->parts.count;
+        done = format->read(source) && geometry_check_parts(source, first_part);
     }
     reader_release_file(source);
     return done ? format : NULL;
@@ -77,40 +78,6 @@ bool reader_read_nested(const reader *source, const char *reference, chiral_id p
     /* A scene file may be there for its cameras or lights alone. */
     return source->scene->drawn_elements > drawn_before ||
            format->recognise == format_is_scene_file || reader_warn(&inner, "there is no geometry");
-}
-
-static bool has_extent(const chiral_bounds *bounds)
-{
-    return bounds->max.x > bounds->min.x || bounds->max.y > bounds->min.y ||
-           bounds->max.z > bounds->min.z;
-}
-
-static bool check_geometry(const reader *source)
-{
-    const chiral_scene *scene = source->scene;
-    if (scene->drawn_elements == 0)
-        return reader_fail(source, "there is no geometry");
-    /* A point needs no extent to show. */
-    for (size_t i = 0; i < scene->parts.count; i++)
-        if (scene->parts.items[i].geometry.topology == CHIRAL_POINTS ||
-            has_extent(&scene->parts.items[i].bounds))
-            return true;
-
-    /* Every part has shrunk to one place, but nodes may spread them out. */
-    scene_pose pose = {0};
-    chiral_bounds all = bounds_empty();
-    const bool posed = pose_evaluate(&pose, scene, chiral_moment_default(), NULL, source->error);
-    for (size_t i = 0; posed && i < pose.placements.count; i++) {
-        const placement *placed = &pose.placements.items[i];
-        const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[placed->node].mesh];
-        for (uint32_t k = 0; k < mesh->part_count; k++)
-            if (!bounds_is_empty(&placed->parts[k].bounds))
-                bounds_include(&all, chiral_transform_point(&placed->world_from_mesh,
-                                                            placed->parts[k].bounds.min));
-    }
-    pose_release(&pose);
-    return posed && (has_extent(&all) ||
-                     reader_fail(source, "the geometry has no extent: it is all at one point"));
 }
 
 /* The real paths that an input's reader points to. */
@@ -210,7 +177,7 @@ static bool fill_scene(reader *source, input_source *take, const void *input, co
         return false;
     scene->basis = source->basis;
     scene->format = format->name;
-    return check_geometry(source);
+    return geometry_check_visible(source);
 }
 
 static chiral_scene *load(input_source *take, const void *input, const char *name, const char *path,

@@ -167,6 +167,29 @@ static void side_files_may_be_escaped_or_unpacked(void **state)
     expect_error(try_library("%2e%2e/out.mtl", NULL), "is not found");
 }
 
+static void side_files_may_differ_in_any_letters_case(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("model", 0700), 0);
+    write_text("model/Été Дуб.mtl", "newmtl m");
+    write_text("model/caf\xe9.mtl", "newmtl m");
+    chiral_scene_destroy(expect_clean(try_library("éTÉ дУБ.MTL", NULL)));
+    chiral_scene_destroy(expect_clean(try_library("CAF\xe9.mtl", NULL)));
+    expect_error(try_library("Ete Дуб.mtl", NULL), "is not found");
+}
+
+static void coordinates_below_single_precision_are_refused(void **state)
+{
+    (void)state;
+    expect_error(try_text("v 0 0 0\nv 1e-42 0 0\nv 0 1e-42 0\nf 1 2 3"), "about 1e-42, too small");
+    expect_error(try_text("v 0 0 0\nv 0 -1e-60 0"), "about 1e-60, too small");
+    expect_error(try_text("{\"nodes\": [{\"mesh\": {\"positions\": [[0, 0, 0], [1e-42, 0, 0]], "
+                          "\"lines\": [[0, 1]]}}]}"),
+                 "about 1e-42, too small");
+    chiral_scene_destroy(expect_clean(try_text("v 0 0 0\nv 1e-37 0 0\nv 0 1e-37 0\nf 1 2 3")));
+    chiral_scene_destroy(expect_clean(try_text("v 1e-42 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +202,8 @@ int main(void)
         scratch_test(nesting_is_bounded),
         cmocka_unit_test(ascii_stl_may_be_untidy),
         scratch_test(side_files_may_be_escaped_or_unpacked),
+        scratch_test(side_files_may_differ_in_any_letters_case),
+        cmocka_unit_test(coordinates_below_single_precision_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "formats/mesh/chunks.h"
 
+#include "formats/geometry_checks.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -252,8 +254,8 @@ static int compare_doubles(const void *a, const void *b)
 }
 
 /* The middle of the model if it is far from zero for its size, else zero. Medians and quartiles of
- * a sample are not misled by stray vertices. */
-static vec3 choose_origin(const chunk_set *set)
+ * a sample are not misled by stray vertices. `largest` gets the size of its largest coordinate. */
+static vec3 choose_origin(const chunk_set *set, double *largest)
 {
     double samples[3][ORIGIN_SAMPLES];
     size_t count = 0;
@@ -273,6 +275,7 @@ static vec3 choose_origin(const chunk_set *set)
     for (int axis = 0; axis < 3 && count > 0; axis++) {
         qsort(samples[axis], count, sizeof(double), compare_doubles);
         middle[axis] = samples[axis][count / 2] + 0.0;
+        *largest = math_max(*largest, math_max(-samples[axis][0], samples[axis][count - 1]));
         distance = math_max(distance, fabs(middle[axis]));
         spread = math_max(spread, samples[axis][3 * count / 4] - samples[axis][count / 4]);
     }
@@ -298,7 +301,10 @@ static void narrow_chunk(void *context, size_t index, uint32_t thread)
 
 static bool join_positions(const chunk_set *set, raw_mesh *mesh)
 {
-    mesh->origin = choose_origin(set);
+    double largest = 0;
+    mesh->origin = choose_origin(set, &largest);
+    if (!geometry_check_magnitude(set->source, largest))
+        return false;
     mesh->vertices.count = (uint32_t)set->totals[STREAM_POSITIONS];
     float *positions =
         memory_allocate_on(set->source->pool, mesh->vertices.count, 3 * sizeof *positions);
