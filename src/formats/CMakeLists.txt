@@ -4,7 +4,9 @@ target_sources(chiral_objects PRIVATE
     format.c
     geometry_checks.c
     json.c
+    json_advice.c
     json_parse.c
+    json_skim.c
     load.c
     name_table.c
     reader.c

@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include "formats/foreign.h"
+#include "formats/json_skim.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
@@ -49,30 +50,10 @@ bool format_starts_with(const reader *source, const char *text)
     return text_same_letters(first_visible(source), text, strlen(text));
 }
 
-/* Only brackets and strings matter here; the reader checks the rest. */
-static bool has_top_level_asset(const char *json)
-{
-    static const char key[] = "\"asset\"";
-    for (size_t depth = 0; (json = strpbrk(json, "{}[]\"")); json++) {
-        if (*json != '"') {
-            depth += *json == '{' || *json == '[' ? 1 : -1;
-            continue;
-        }
-        const bool is_asset = depth == 1 && strncmp(json, key, strlen(key)) == 0;
-        for (json++; *(json += strcspn(json, "\"\\")) == '\\' && json[1];)
-            json += 2;
-        if (*json != '"')
-            return false;
-        if (is_asset && json[1 + strspn(json + 1, " \t\r\n")] == ':')
-            return true;
-    }
-    return false;
-}
-
 bool format_is_gltf(const reader *source)
 {
     return memcmp(source->file.bytes, "glTF", 4) == 0 ||
-           (format_starts_with(source, "{") && has_top_level_asset(first_visible(source)));
+           json_skim_to_member(first_visible(source), text_end(&source->file), "asset");
 }
 
 /* A glTF file that has lost its "asset" is better judged by its own reader. */

@@ -82,7 +82,7 @@ enum { PATH_SIZE = 400 };
 static const char *write_path(json_cursor at, char buffer[PATH_SIZE])
 {
     static const char ending[] = ": ", ellipsis[3] = {'.', '.', '.'};
-    if (!at.container)
+    if (!at.container || at.document->is_being_sifted)
         return "";
     char *start = memcpy(buffer + PATH_SIZE - sizeof ending, ending, sizeof ending);
     const json_cursor *step = &at;

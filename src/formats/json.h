@@ -25,6 +25,10 @@ typedef struct json_cursor {
 struct json_document {
     const reader *source;
     json_t *root;
+    byte_span text;
+    bool is_being_sifted;
+    json_t *postponed;             /* The array that json_open_but left empty, or NULL. */
+    byte_span unread;              /* Its items, without the brackets. */
     ARRAY(json_cursor) containers; /* Sorted by address when a message first needs a path. */
 };
 
@@ -36,7 +40,18 @@ bool json_open(json_document *document, const reader *source, byte_span text,
 /* The same for an object or an array. */
 bool json_open_any(json_document *document, const reader *source, byte_span text,
                    json_duplicates duplicates);
+/* A tree takes ten times the room of its text. So this leaves the top-level array `key`, which may
+ * be most of the file, to json_sift. The text must last until then. The last of equal keys wins. */
+bool json_open_but(json_document *document, const reader *source, byte_span text, const char *key);
 void json_close(json_document *document);
+
+/* Takes what it needs from an item, and may delete members. The document is changing, so messages
+ * that it sets have no path. False if memory is out. */
+typedef bool json_sifter(void *context, json_cursor item);
+
+/* Shows each item of an array to `sift`, and parses postponed ones a few at a time as it goes.
+ * Those that are left as empty objects then take no room. */
+bool json_sift(json_cursor array, json_sifter *sift, void *context);
 
 static inline json_cursor json_root(json_document *document)
 {

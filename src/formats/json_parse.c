@@ -1,92 +1,19 @@
-/* Parsing JSON, and explaining the slips that people make when they type it. */
+/* Handing text to jansson, whole or in batches, so that no failed allocation goes unseen. */
 #include "formats/json.h"
+#include "formats/json_advice.h"
+#include "formats/json_skim.h"
+#include "formats/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_one_of(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c);
-}
+enum { PIECE_COUNT = 5, BATCH_BYTES = 1 << 15, FLAGS = JSON_DECODE_INT_AS_REAL };
 
-static bool is_word_character(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-/* The last character before `end` that is not white space, or 0. */
-static char character_before(const char *text, size_t end)
-{
-    while (end > 0 && is_one_of(text[end - 1], " \t\r\n"))
-        end--;
-    return end > 0 ? text[end - 1] : '\0';
-}
-
-static const char *explain_word(const char *text, size_t end)
-{
-    while (end > 0 && is_word_character(text[end - 1]))
-        end--;
-    return is_one_of(character_before(text, end), "{,[:")
-               ? "keys and text need double quotes; the only bare words are true, false and null"
-               : NULL;
-}
-
-/* jansson stops just after the token that it cannot use, which is at `end`. */
-static const char *explain_syntax(const char *text, size_t end, const char *complaint)
-{
-    const char last = end > 0 ? text[end - 1] : '\0';
-    if (strstr(complaint, "invalid escape"))
-        return "write a backslash as \\\\, or use / in paths";
-    if (strstr(complaint, "unexpected newline"))
-        return "a closing quote is missing";
-    if (is_one_of(last, "]}") && character_before(text, end - 1) == ',')
-        return "remove the trailing comma before it";
-    if (is_one_of(last, "/#"))
-        return "JSON has no comments";
-    if (last == '`')
-        return "remove the Markdown fence around it";
-    if (strstr(complaint, "near '\xc2\xa0'"))
-        return "replace the no-break space with a plain one";
-    if (strstr(complaint, "near 'NaN'") || strstr(complaint, "near 'Infinity'"))
-        return "numbers must be finite";
-    if (last == '\'' || strstr(complaint, "“") || strstr(complaint, "”"))
-        return "use straight double quotes";
-    if (is_one_of(last, ".+-") || strstr(complaint, "invalid token near '0'"))
-        return "write numbers like 7, 0.5, -2 or 1e-3";
-    if (strstr(complaint, "']' expected") || strncmp(complaint, "'}' expected", 12) == 0)
-        return "a comma or a closing bracket is missing before it";
-    return is_word_character(last) ? explain_word(text, end) : NULL;
-}
-
-static const char *explain(const char *text, size_t size, const json_error_t *error)
-{
-    switch (json_error_code(error)) {
-    case json_error_stack_overflow:
-        return "arrays and objects are nested too deep; the limit is 2048 levels";
-    case json_error_invalid_utf8:
-        return "save the file as UTF-8";
-    case json_error_premature_end_of_input:
-        return "the file ends early: it is truncated, or a closing bracket is missing";
-    case json_error_end_of_input_expected:
-        return "there is more after the brace that closes the file";
-    case json_error_null_character:
-        return "remove it from the text";
-    case json_error_duplicate_key:
-        return "give each key once";
-    case json_error_invalid_syntax:
-        return error->position >= 0 && (size_t)error->position <= size
-                   ? explain_syntax(text, (size_t)error->position, error->text)
-                   : NULL;
-    default:
-        return NULL;
-    }
-}
-
-/* A text in three pieces. */
+/* A text in pieces, of which the last may be empty. */
 typedef struct text_feed {
-    byte_span pieces[3];
+    byte_span pieces[PIECE_COUNT];
     bool ran_out_of_memory;
 } text_feed;
 
@@ -97,8 +24,10 @@ static size_t feed_text(void *buffer, size_t room, void *user)
     text_feed *feed = user;
     feed->ran_out_of_memory |= errno == ENOMEM;
     byte_span *left = feed->pieces;
-    while (left->size == 0 && left < feed->pieces + 2)
+    while (left->size == 0 && left < feed->pieces + PIECE_COUNT - 1)
         left++;
+    if (left->size == 0)
+        return 0;
     const size_t most = left->size < room ? left->size : room;
     const char *after_quote = memccpy(buffer, left->bytes, '"', most);
     const size_t count = after_quote ? (size_t)(after_quote - (char *)buffer) : most;
@@ -121,48 +50,59 @@ static json_t *parse_pieces(text_feed text, size_t flags, json_error_t *error)
     return NULL;
 }
 
-/* A digit that is dropped leaves no trace at all. So the text is read as the second item of an
- * array whose first is a long string, after which no number needs more room for its digits. */
-static json_t *parse(const char *text, size_t size, size_t flags, json_error_t *error)
+/* The object or array that three pieces make up. A digit that is dropped leaves no trace at all. So
+ * they are read as the second item of an array whose first is a long string, after which no number
+ * needs more room for its digits. */
+static json_t *parse(byte_span start, byte_span middle, byte_span end, size_t flags)
 {
     enum { LONGEST_NUMBER = 1000 };
     char opening[LONGEST_NUMBER + sizeof "[\"\","];
     const int length = snprintf(opening, sizeof opening, "[\"%*s\",", LONGEST_NUMBER, "");
-    json_t *pair = parse_pieces((text_feed){.pieces = {{opening, length}, {text, size}, {"]", 1}}},
-                                flags, error);
-    if (!pair && errno == ENOMEM)
-        return NULL;
+    json_t *pair = parse_pieces(
+        (text_feed){.pieces = {{opening, length}, start, middle, end, {"]", 1}}}, flags, NULL);
     json_t *root = json_array_size(pair) == 2 ? json_array_get(pair, 1) : NULL;
     root = json_is_object(root) || json_is_array(root) ? json_incref(root) : NULL;
     json_decref(pair);
-    /* The text alone gives a fault its true place. */
-    return root ? root
-                : parse_pieces((text_feed){.pieces = {{"", 0}, {text, size}, {"", 0}}}, flags,
-                               error);
+    return root;
+}
+
+/* Call it straight after `parse` has failed. The text alone gives a fault its true place. */
+static bool fail_parsing(const json_document *document, size_t flags)
+{
+    const reader *source = document->source;
+    if (errno == ENOMEM)
+        return reader_fail_memory(source);
+    json_error_t error = {0};
+    json_t *root = parse_pieces((text_feed){.pieces = {document->text}}, flags, &error);
+    if (root) {
+        json_decref(root);
+        return reader_fail(source, "invalid JSON: arrays and objects are nested too deep");
+    }
+    if (errno == ENOMEM || json_error_code(&error) == json_error_out_of_memory)
+        return reader_fail_memory(source);
+    const char *advice = json_advice(document->text.bytes, document->text.size, &error);
+    return reader_fail(source, "line %d, column %d: invalid JSON: %s%s%s", error.line, error.column,
+                       error.text, advice ? "; " : "", advice ? advice : "");
+}
+
+static byte_span span_between(const char *start, const char *end)
+{
+    return (byte_span){start, (size_t)(end - start)};
+}
+
+static byte_span skip_byte_order_mark(byte_span text)
+{
+    const char *start = text.bytes;
+    return text.size < 3 ? text : span_between(text_skip_mark(start), start + text.size);
 }
 
 bool json_open_any(json_document *document, const reader *source, byte_span text,
                    json_duplicates duplicates)
 {
-    static const char byte_order_mark[3] = {'\xef', '\xbb', '\xbf'};
-    const char *start = text.bytes;
-    size_t size = text.size;
-    if (size >= sizeof byte_order_mark && !memcmp(start, byte_order_mark, sizeof byte_order_mark)) {
-        start += sizeof byte_order_mark;
-        size -= sizeof byte_order_mark;
-    }
-
-    const size_t flags =
-        JSON_DECODE_INT_AS_REAL | (duplicates == JSON_UNIQUE_KEYS ? JSON_REJECT_DUPLICATES : 0);
-    json_error_t error = {0};
-    *document = (json_document){.source = source, .root = parse(start, size, flags, &error)};
-    if (document->root)
-        return true;
-    if (errno == ENOMEM || json_error_code(&error) == json_error_out_of_memory)
-        return fail_memory(source->error);
-    const char *hint = explain(start, size, &error);
-    return reader_fail(source, "line %d, column %d: invalid JSON: %s%s%s", error.line, error.column,
-                       error.text, hint ? "; " : "", hint ? hint : "");
+    const size_t flags = FLAGS | (duplicates == JSON_UNIQUE_KEYS ? JSON_REJECT_DUPLICATES : 0);
+    *document = (json_document){.source = source, .text = skip_byte_order_mark(text)};
+    document->root = parse(document->text, (byte_span){0}, (byte_span){0}, flags);
+    return document->root || fail_parsing(document, flags);
 }
 
 bool json_open(json_document *document, const reader *source, byte_span text,
@@ -170,6 +110,74 @@ bool json_open(json_document *document, const reader *source, byte_span text,
 {
     return json_open_any(document, source, text, duplicates) &&
            json_get_object(json_root(document));
+}
+
+bool json_open_but(json_document *document, const reader *source, byte_span text, const char *key)
+{
+    const byte_span all = skip_byte_order_mark(text);
+    const char *start = all.bytes, *end = start + all.size;
+    const char *opening = json_skim_to_member(start, end, key);
+    if (!opening || opening == end || *opening != '[')
+        return json_open(document, source, text, JSON_LAST_KEY_WINS);
+
+    const char *closing = json_skim_items(opening + 1, end, SIZE_MAX);
+    *document = (json_document){
+        .source = source, .text = all, .unread = span_between(opening + 1, closing)};
+    document->root = parse(span_between(start, opening + 1), (byte_span){"null", 4},
+                           span_between(closing, end), FLAGS);
+    if (!document->root)
+        return fail_parsing(document, FLAGS);
+    /* The null is not there if the key comes again. */
+    json_t *array = json_object_get(document->root, key);
+    if (json_array_size(array) == 1 && json_is_null(json_array_get(array, 0))) {
+        json_array_clear(array);
+        document->postponed = array;
+    }
+    return true;
+}
+
+static bool parse_batch(json_document *document)
+{
+    const char *start = document->unread.bytes, *end = start + document->unread.size;
+    const char *cut = json_skim_items(start, end, BATCH_BYTES);
+    json_t *array = document->postponed;
+    json_t *batch =
+        parse((byte_span){"[", 1}, span_between(start, cut), (byte_span){"]", 1}, FLAGS);
+    /* A comma at a cut needs an item on each side. */
+    const bool is_valid =
+        batch && (json_array_size(batch) > 0 || (cut == end && json_array_size(array) == 0));
+    const bool done =
+        is_valid ? json_array_extend(array, batch) == 0 || reader_fail_memory(document->source)
+                 : fail_parsing(document, FLAGS);
+    json_decref(batch);
+    if (cut == end)
+        document->postponed = NULL;
+    else
+        document->unread = span_between(cut + 1, end);
+    return done;
+}
+
+bool json_sift(json_cursor array, json_sifter *sift, void *context)
+{
+    json_document *document = array.document;
+    json_t *empty = json_object();
+    document->containers.count = 0; /* Any that a warning has listed go out of date. */
+    document->is_being_sifted = true;
+
+    bool done = empty || reader_fail_memory(document->source);
+    for (size_t i = 0; done && array.value; i++) {
+        if (i == json_array_size(array.value) && array.value == document->postponed)
+            done = parse_batch(document);
+        const json_cursor item = json_item(array, i);
+        if (!done || !item.value)
+            break;
+        done = sift(context, item) || reader_fail_memory(document->source);
+        if (json_is_object(item.value) && json_object_size(item.value) == 0)
+            json_array_set(array.value, i, empty);
+    }
+    document->is_being_sifted = false;
+    json_decref(empty);
+    return done;
 }
 
 void json_close(json_document *document)

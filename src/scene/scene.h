@@ -89,12 +89,21 @@ typedef struct scene_light {
     chiral_light values;
 } scene_light;
 
+/* What a file may hold that its scene does not, and that saving therefore drops. */
+typedef enum unread_content {
+    UNREAD_SCENES = 1 << 0,
+    UNREAD_VARIANTS = 1 << 1,
+    UNREAD_EXTRAS = 1 << 2,
+    UNREAD_COPYRIGHT = 1 << 3
+} unread_content;
+
 struct chiral_scene {
     arena memory;
     chiral_basis basis;
     const char *name;         /* The file, for messages; NULL for a scene built in code. */
     const char *path;         /* What leads to that file, which saving must not replace; or NULL. */
     const char *format;       /* Such as "glTF"; NULL for a scene built in code. */
+    unsigned unread;          /* A set of unread_content. */
     chiral_id default_camera; /* CHIRAL_NONE where the scene is framed automatically. */
     chiral_settings settings;
     chiral_environment *environment; /* The one in `settings`, if the scene owns it. */

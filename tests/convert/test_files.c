@@ -308,6 +308,51 @@ static void a_failed_write_leaves_no_side_files(void **state)
     chiral_scene_destroy(scene);
 }
 
+static void what_a_gltf_file_has_beyond_its_scene_is_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"", ", \"extras\": {}", ""},
+        {"\"extras\": {\"mass\": 2}, ", "", "input's extras, which"},
+        {"", ", \"scenes\": [{\"nodes\": [0]}, {}]", "input's other scenes, which"},
+        {"", ", \"extensions\": {\"KHR_materials_variants\": {\"variants\": [{\"extras\": 1}]}}",
+         "input's material variants and extras, which"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{%s\"mesh\": 0}], \"meshes\": "
+                 "[{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"mode\": 0}]}], "
+                 "\"accessors\": [{\"count\": 1, \"type\": \"VEC3\", \"componentType\": 5126}]%s}",
+                 cases[i][0], cases[i][1]);
+        chiral_scene *scene = parse(text);
+        const char *warnings = save(scene, "out.glb");
+        assert_contains(warnings, cases[i][2]);
+        assert_int_equal(*warnings == '\0', *cases[i][2] == '\0');
+        chiral_scene_destroy(scene);
+    }
+}
+
+static void flat_triangles_stay_flat_in_every_format(void **state)
+{
+    (void)state;
+    write_file("fold.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0.1\ns off\nf 1 3 2\nf 1 2 4\n");
+    chiral_scene *scene = load("fold.obj", NULL);
+    static const char *const paths[] = {"a.obj", "a.glb", "a.json", "a.ply"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_string_equal(save(scene, paths[i]), "");
+        chiral_scene *again = load(paths[i], NULL);
+        const mesh_part *part = again->parts.items;
+        const float *normals = part->geometry.normals;
+        assert_int_equal(normals != NULL, strcmp(paths[i], "a.ply") == 0);
+        for (size_t corner = 0; normals && corner < 6; corner++)
+            assert_near(normals[3 * (size_t)part_vertex(part, corner)],
+                        corner < 3 ? 0 : 0.1 / sqrt(1.01), 1e-6);
+        chiral_scene_destroy(again);
+    }
+    chiral_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +367,8 @@ int main(void)
         scratch_test(a_scene_file_keeps_instances_settings_and_the_order_of_animations),
         scratch_test(inputs_are_overwritten_only_when_asked),
         scratch_test(a_failed_write_leaves_no_side_files),
+        scratch_test(what_a_gltf_file_has_beyond_its_scene_is_named),
+        scratch_test(flat_triangles_stay_flat_in_every_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

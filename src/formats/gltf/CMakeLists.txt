@@ -13,6 +13,7 @@ target_sources(chiral_objects PRIVATE
     materials.c
     meshes.c
     meshopt.c
+    node_list.c
     nodes.c
     read.c
     skins.c

@@ -31,6 +31,13 @@ static void *allocate_results(gltf_file *file, gltf_kind kind, size_t size)
     return results && arena_adopt(&file->scratch, results) ? results : NULL;
 }
 
+void gltf_note_extras(const gltf_file *file, json_cursor object)
+{
+    const json_t *extras = json_member(object, "extras").value;
+    if (extras && !(json_is_object(extras) && json_object_size(extras) == 0))
+        file->source->scene->unread |= UNREAD_EXTRAS;
+}
+
 bool gltf_find_lists(gltf_file *file)
 {
     for (int kind = 0; kind < GLTF_KIND_COUNT; kind++) {
@@ -40,9 +47,11 @@ bool gltf_find_lists(gltf_file *file)
                                   KINDS[kind].key);
         if (!json_get_array(list->array, &list->count))
             return false;
-        for (size_t i = 0; i < list->count; i++)
+        for (size_t i = 0; i < list->count; i++) {
             if (!json_get_object(json_item(list->array, i)))
                 return false;
+            gltf_note_extras(file, json_item(list->array, i));
+        }
     }
     file->buffers = allocate_results(file, GLTF_BUFFER, sizeof *file->buffers);
     file->views = allocate_results(file, GLTF_VIEW, sizeof *file->views);
@@ -51,9 +60,9 @@ bool gltf_find_lists(gltf_file *file)
     file->skins = allocate_results(file, GLTF_SKIN, sizeof *file->skins);
     file->materials = allocate_results(file, GLTF_MATERIAL, sizeof *file->materials);
     file->meshes = allocate_results(file, GLTF_MESH, sizeof *file->meshes);
-    file->nodes = allocate_results(file, GLTF_NODE, sizeof *file->nodes);
+
     return (file->buffers && file->views && file->accessors && file->images && file->skins &&
-            file->materials && file->meshes && file->nodes) ||
+            file->materials && file->meshes) ||
            reader_fail_memory(file->source);
 }
 

@@ -1,5 +1,6 @@
-/* One glTF file being read. Reading starts at the chosen scene and follows references, so what
- * nothing uses is never touched, and what many things use is read once. */
+/* One glTF file being read. Reading starts at the chosen scene and follows references, so faults
+ * in what nothing uses do not count, and what many things use is read once.
+ */
 #ifndef FORMATS_GLTF_GLTF_H
 #define FORMATS_GLTF_GLTF_H
 
@@ -63,6 +64,13 @@ typedef struct gltf_mesh {
 } gltf_mesh;
 
 typedef struct gltf_node {
+    /* What is taken out of its JSON. The name and the factors are in the scene's arena. */
+    bool is_taken;
+    chiral_id stated_mesh;
+    const char *name;
+    const node_trs *trs; /* NULL if it has a matrix, */
+    size_t matrix;       /* which is this one of the file's `matrices`. */
+
     chiral_id parent;      /* In the file's numbering. */
     chiral_id id;          /* CHIRAL_NONE outside the chosen scene. */
     const gltf_mesh *mesh; /* NULL if it draws nothing. */
@@ -87,6 +95,9 @@ typedef struct gltf_file {
     gltf_material *materials; /* And then the default material. */
     gltf_mesh *meshes;
     gltf_node *nodes;
+
+    /* One block, so that the system gets it back; an arena's small ones would stay in the heap. */
+    ARRAY(chiral_transform) matrices;
 } gltf_file;
 
 /* document.c */
@@ -96,6 +107,9 @@ bool gltf_find_lists(gltf_file *file);
 /* Follows an index to its object. An absent index gives CHIRAL_NONE and an absent cursor. */
 bool gltf_follow(const gltf_file *file, json_cursor reference, gltf_kind kind, chiral_id *index,
                  json_cursor *object);
+
+/* Notes for the writers that an object has `extras`, which are not read. */
+void gltf_note_extras(const gltf_file *file, json_cursor object);
 
 /* Finds the object whose name or index a caller gave. */
 bool gltf_choose(const gltf_file *file, gltf_kind kind, const char *choice, chiral_id *index);
@@ -202,9 +216,8 @@ bool gltf_check_vertex_count(json_cursor reference, const gltf_accessor *accesso
 
 /* meshes.c */
 
-/* `mesh` gets NULL for an absent reference or a mesh with nothing to draw. */
-bool gltf_read_mesh(gltf_file *file, json_cursor reference, const gltf_mesh **mesh,
-                    json_cursor *object);
+/* `mesh` gets NULL for CHIRAL_NONE or a mesh with nothing to draw. */
+bool gltf_read_mesh(gltf_file *file, chiral_id index, const gltf_mesh **mesh);
 
 /* skins.c */
 
@@ -219,6 +232,15 @@ bool gltf_bind_skin(gltf_file *file, json_cursor node, const gltf_node *added);
 
 /* Adds the cameras and lights of the nodes that are in the scene. */
 bool gltf_read_attachments(gltf_file *file);
+
+/* node_list.c */
+
+/* Fills in `nodes`, and the count of their list. The file's text is not needed after this. */
+bool gltf_list_nodes(gltf_file *file);
+
+bool gltf_take_node(gltf_file *file, json_cursor object, gltf_node *node);
+
+#define GLTF_AT_REST ((node_trs){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 
 /* hierarchy.c */
 

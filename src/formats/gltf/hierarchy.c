@@ -36,8 +36,6 @@ static bool adopt(gltf_file *file, chiral_id parent, json_cursor reference)
 static bool find_parents(gltf_file *file)
 {
     const size_t node_count = file->lists[GLTF_NODE].count;
-    for (size_t node = 0; node < node_count; node++)
-        file->nodes[node] = (gltf_node){.parent = CHIRAL_NONE, .id = CHIRAL_NONE};
     for (size_t node = 0; node < node_count; node++) {
         const json_cursor children = children_of(file, node);
         size_t count;

@@ -33,6 +33,7 @@ static bool add_part(gltf_file *file, json_cursor primitive, mesh_builder *build
     const json_cursor attributes = json_member(primitive, "attributes");
     gltf_accessor *positions;
     bool is_draco;
+    gltf_note_extras(file, primitive);
     if (!json_require(attributes) || !json_get_object(attributes) ||
         !gltf_unpack_draco(file, primitive, &is_draco) ||
         !gltf_read_floats(file, json_member(attributes, "POSITION"), GLTF_VEC3, &positions))
@@ -108,17 +109,14 @@ static bool add_mesh(gltf_file *file, json_cursor object, gltf_mesh *added)
     return valid;
 }
 
-bool gltf_read_mesh(gltf_file *file, json_cursor reference, const gltf_mesh **mesh,
-                    json_cursor *object)
+bool gltf_read_mesh(gltf_file *file, chiral_id index, const gltf_mesh **mesh)
 {
-    chiral_id index;
     *mesh = NULL;
-    if (!gltf_follow(file, reference, GLTF_MESH, &index, object))
-        return false;
     if (index == CHIRAL_NONE)
         return true;
     gltf_mesh *added = &file->meshes[index];
-    if (!added->result.is_read && !add_mesh(file, *object, added))
+    if (!added->result.is_read &&
+        !add_mesh(file, json_item(file->lists[GLTF_MESH].array, index), added))
         return false;
     if (added->result.id != CHIRAL_NONE)
         *mesh = added;

@@ -1,55 +1,6 @@
 /* Adding the chosen scene's nodes, with their transforms, meshes and GPU instances. */
 #include "formats/gltf/gltf.h"
 
-static const node_trs AT_REST = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-
-/* Some exporters write the identity on every node, animated ones too, so it counts as no matrix. */
-static bool read_matrix(json_cursor at, bool *has_matrix, chiral_transform *transform)
-{
-    static const double identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-    double m[16];
-    if (!at.value)
-        return true;
-    if (!json_get_doubles(at, JSON_ANY, 16, m))
-        return false;
-    if (fabs(m[3]) + fabs(m[7]) + fabs(m[11]) + fabs(m[15] - 1) > 1e-4)
-        return json_fail(at, "its last row is not 0 0 0 1; glTF lists a matrix column by column");
-    for (size_t i = 0; i < COUNT_OF(m); i++)
-        *has_matrix |= m[i] != identity[i];
-    *transform = transform_from_columns((vec3){m[0], m[1], m[2]}, (vec3){m[4], m[5], m[6]},
-                                        (vec3){m[8], m[9], m[10]}, (vec3){m[12], m[13], m[14]});
-    return true;
-}
-
-static bool read_trs(json_cursor node, node_trs *trs)
-{
-    double q[4] = {0, 0, 0, 1};
-    *trs = AT_REST;
-    const bool valid = json_get_vec3(json_member(node, "translation"), &trs->translation) &&
-                       json_get_doubles(json_member(node, "rotation"), JSON_ANY, 4, q) &&
-                       json_get_vec3(json_member(node, "scale"), &trs->scale);
-    trs->rotation = (chiral_quat){q[0], q[1], q[2], q[3]};
-    return valid;
-}
-
-/* `trs` gets NULL for a node that has a matrix. */
-static bool read_transform(gltf_file *file, json_cursor node, chiral_transform *transform,
-                           const node_trs **trs)
-{
-    bool has_matrix = false;
-    *trs = NULL;
-    if (!read_matrix(json_member(node, "matrix"), &has_matrix, transform))
-        return false;
-    if (has_matrix)
-        return true;
-    node_trs *factors = gltf_allocate(file, node, 1, sizeof *factors);
-    if (!factors || !read_trs(node, factors))
-        return false;
-    *trs = factors;
-    *transform = transform_from_node_trs(factors);
-    return true;
-}
-
 /* Exporters do not always list a weight for every target. */
 static bool read_weights(gltf_file *file, json_cursor node, json_cursor mesh, uint32_t target_count,
                          const float **weights)
@@ -122,7 +73,7 @@ static bool read_instance_array(gltf_file *file, json_cursor reference, uint32_t
 
 static chiral_transform instance_transform(const instance_arrays *arrays, size_t instance)
 {
-    node_trs trs = AT_REST;
+    node_trs trs = GLTF_AT_REST;
     if (arrays->translations)
         trs.translation = vec3_from_floats(arrays->translations + 3 * instance);
     if (arrays->rotations) {
@@ -164,18 +115,16 @@ static bool add_instances(gltf_file *file, json_cursor attributes, gltf_node *ad
 
 static bool add_node(gltf_file *file, json_cursor object, gltf_node *added)
 {
+    if (!added->is_taken && !gltf_take_node(file, object, added))
+        return false;
     chiral_scene *scene = file->source->scene;
     chiral_node node = chiral_node_default();
     node.parent =
         added->parent == CHIRAL_NONE ? file->source->parent : file->nodes[added->parent].id;
     const json_cursor instances =
         json_member(gltf_extension(object, "EXT_mesh_gpu_instancing"), "attributes");
-    const node_trs *trs;
-    json_cursor mesh;
-    if (!json_get_text(json_member(object, "name"), &node.name) ||
-        !read_transform(file, object, &node.parent_from_local, &trs) ||
-        !gltf_read_mesh(file, json_member(object, "mesh"), &added->mesh, &mesh) ||
-        !json_get_object(instances))
+    node.parent_from_local = added->trs ? transform_from_node_trs(added->trs) : file->matrices.items[added->matrix];
+    if (!gltf_read_mesh(file, added->stated_mesh, &added->mesh) || !json_get_object(instances))
         return false;
     const bool is_instanced = json_object_size(instances.value) > 0;
     if (added->mesh && !is_instanced)
@@ -185,10 +134,12 @@ static bool add_node(gltf_file *file, json_cursor object, gltf_node *added)
     scene_node *appended = append(file, object, &node);
     if (!appended)
         return false;
-    appended->trs = trs;
+    appended->name = added->name;
+    appended->trs = added->trs;
     if (!added->mesh)
         return true;
 
+    const json_cursor mesh = json_item(file->lists[GLTF_MESH].array, added->stated_mesh);
     const float *weights = NULL;
     added->drawn_count = 1;
     if (!read_weights(file, object, mesh, scene->meshes.items[added->mesh->result.id].target_count,
@@ -208,6 +159,9 @@ bool gltf_read_nodes(gltf_file *file)
     size_t count;
     if (!gltf_order_nodes(file, &order, &count) || !reader_check_room(file->source, count, 0))
         return false;
+    chiral_scene *scene = file->source->scene;
+    if (!ARRAY_RESERVE(scene->nodes, scene->nodes.count + count))
+        return reader_fail_memory(file->source);
     for (size_t i = 0; i < count; i++)
         if (!add_node(file, json_item(objects, order[i]), &file->nodes[order[i]]))
             return false;

@@ -62,16 +62,40 @@ bool chiral_file_format_assumes_basis(chiral_file_format format, chiral_basis *b
            chiral_basis_parse(FORMATS[format].basis, basis, NULL);
 }
 
+/* As "a, b or c". */
+static chiral_error list_words(const char *const *words, size_t count, const char *conjunction)
+{
+    chiral_error list = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *separator = i == 0 ? "" : i + 1 < count ? ", " : conjunction;
+        error_set(&list, CHIRAL_OK, "%s%s%s", list.message, separator, words[i]);
+    }
+    return list;
+}
+
 static bool report_losses(const writer *out, const output_format *format)
 {
-    char list[sizeof out->error->message] = "";
-    size_t length = 0;
-    for (size_t i = 0; i < out->loss_count && length < sizeof list; i++) {
-        const char *separator = i == 0 ? "" : i + 1 < out->loss_count ? ", " : " or ";
-        length += snprintf(list + length, sizeof list - length, "%s%s", separator, out->losses[i]);
-    }
-    return out->loss_count == 0 || warn(&out->options->warnings, out->error,
-                                        "%s: %s cannot hold %s", out->label, format->name, list);
+    const chiral_error list = list_words(out->losses, out->loss_count, " or ");
+    return out->loss_count == 0 ||
+           warn(&out->options->warnings, out->error, "%s: %s cannot hold %s", out->label,
+                format->name, list.message);
+}
+
+static bool report_unread(const writer *out)
+{
+    /* In the order of unread_content. */
+    static const char *const names[] = {"other scenes", "material variants", "extras",
+                                        "copyright notice"};
+    const char *present[COUNT_OF(names)];
+    size_t count = 0;
+    for (size_t bit = 0; bit < COUNT_OF(names); bit++)
+        if (out->scene->unread >> bit & 1)
+            present[count++] = names[bit];
+    const chiral_error list = list_words(present, count, " and ");
+    return count == 0 ||
+           warn(&out->options->warnings, out->error,
+                "%s: it is written without the input's %s, which chiral does not keep", out->label,
+                list.message);
 }
 
 /* The caller chose the basis, so this is advice and never a failure. */
@@ -114,7 +138,8 @@ static bool write_as(writer *out, const output_format *format)
     for (size_t i = 0; i < WRITER_SECTIONS; i++)
         if (out->sections[i].is_out_of_memory)
             return fail_memory(out->error);
-    return report_losses(out, format) && writer_commit(out) && report_basis(out, format);
+    return report_losses(out, format) && report_unread(out) && writer_commit(out) &&
+           report_basis(out, format);
 }
 
 bool chiral_scene_save(const chiral_scene *scene, const char *path,

@@ -1,0 +1,10 @@
+/* Explaining the slips that people make when they type JSON. */
+#ifndef FORMATS_JSON_ADVICE_H
+#define FORMATS_JSON_ADVICE_H
+
+#include <jansson.h>
+
+/* What to do about the fault that jansson found in the text, or NULL. */
+const char *json_advice(const char *text, size_t size, const json_error_t *error);
+
+#endif
