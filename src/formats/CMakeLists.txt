@@ -12,6 +12,7 @@ target_sources(chiral_objects PRIVATE
     reader.c
     side_file.c
     text.c
+    uv_placement.c
 )
 
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)

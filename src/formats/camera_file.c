@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const keys[] = {"width",           "height", "K",   "K_parallel",
-                                   "world_to_camera", "near",   "far", "name"};
+static const char *const keys[] = {"width", "height", "K",    "K_parallel", "world_to_camera",
+                                   "near",  "far",    "name", NULL};
 
 /* What a matrix's fixed entries may be off by, after someone has inverted it in single precision.
  */
@@ -35,33 +35,27 @@ static bool is_all_zeros(json_cursor at)
     return !json_is_object(at.value) && json_number_value(at.value) == 0;
 }
 
-static bool is_listed(const char *key, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(key, words[i]) == 0)
-            return true;
-    return false;
-}
-
 /* Other tools keep their own notes beside a camera. Those that would change the picture, or that
  * stand where one of our keys should, are refused. */
 static bool check_stranger(json_cursor camera, json_cursor member)
 {
-    static const char *const inverses[] = {"camera_to_world", "cam_to_world", "cam2world", "c2w"};
+    static const char *const inverses[] = {"camera_to_world", "cam_to_world", "cam2world", "c2w",
+                                           NULL};
     static const char *const distortions[] = {
         "D",  "dist", "dist_coeffs", "distCoeffs", "distortion", "distortion_coefficients",
-        "k1", "k2",   "k3",          "k4",         "p1",         "p2"};
+        "k1", "k2",   "k3",          "k4",         "p1",         "p2",
+        NULL};
     const bool has_pose = json_member(camera, "world_to_camera").value;
-    if (is_listed(member.key, distortions, COUNT_OF(distortions)))
+    if (text_is_listed(member.key, distortions))
         return is_all_zeros(member) ||
                json_fail(member, "lens distortion is not drawn; remove it to get the undistorted "
                                  "picture");
-    if (!has_pose && is_listed(member.key, inverses, COUNT_OF(inverses)))
+    if (!has_pose && text_is_listed(member.key, inverses))
         return json_fail(member, "give its inverse, as \"world_to_camera\"");
     if (!has_pose && json_member(camera, "frames").value)
         return json_fail(camera, "this looks like NeRF's transforms.json; a camera file has the "
                                  "keys width, height, K and world_to_camera");
-    const char *meant = chiral_word_suggest(member.key, keys, COUNT_OF(keys));
+    const char *meant = chiral_word_suggest(member.key, keys, COUNT_OF(keys) - 1);
     if (meant && !json_member(camera, meant).value)
         return json_fail(camera, "unknown key \"%.80s\"; did you mean \"%s\"?", member.key, meant);
     return reader_warn(camera.document->source, "the key \"%.80s\" is ignored", member.key);
@@ -72,7 +66,7 @@ static bool check_keys(json_cursor camera)
     if (!json_is_object(camera.value))
         return json_fail_mismatch(camera, "an object with width, height, K and world_to_camera");
     for (json_cursor member = {0}; json_next_member(camera, &member);)
-        if (!is_listed(member.key, keys, COUNT_OF(keys)) && !check_stranger(camera, member))
+        if (!text_is_listed(member.key, keys) && !check_stranger(camera, member))
             return false;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "formats/foreign.h"
 
 #include "formats/format.h"
+#include "formats/text.h"
 
 #include <string.h>
 
@@ -61,7 +62,7 @@ static const foreign_format foreign_formats[] = {
 const char *foreign_by_name(const reader *source)
 {
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
-        if (format_has_extension(source, foreign_formats[i].extensions))
+        if (text_has_extension(source->name, foreign_formats[i].extensions))
             return foreign_formats[i].description;
     return NULL;
 }

@@ -2,8 +2,6 @@
 
 #include "formats/foreign.h"
 #include "formats/json_skim.h"
-#include "formats/obj/obj.h"
-#include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
 #include "formats/text.h"
 
@@ -12,29 +10,18 @@
 /* The first whose contents match is taken. A binary STL's header may hold anything, so it leads. */
 static const file_format formats[] = {
     {"STL", "blender", ".stl ", stl_recognise, stl_read},
-    {"glTF", "gltf", ".gltf .glb ", format_is_gltf, gltf_read},
-    {"3MF", "blender", ".3mf ", format_is_3mf, threemf_read},
-    {"scene file", "opengl", ".json ", format_is_scene_file, scene_file_read},
+    {"glTF", "gltf", ".gltf .glb ", gltf_recognise, gltf_read},
+    {"3MF", "blender", ".3mf ", threemf_recognise, threemf_read},
+    {"scene file", "opengl", ".json ", scene_file_recognise, scene_file_read},
     {"PLY", "opengl", ".ply ", ply_recognise, ply_read},
     {"OBJ", "opengl", ".obj ", obj_recognise, obj_read},
 };
 
-bool format_has_extension(const reader *source, const char *extensions)
-{
-    const char *dot = strrchr(source->name, '.');
-    for (const char *end; dot && (end = strchr(extensions, ' ')); extensions = end + 1) {
-        const size_t length = (size_t)(end - extensions);
-        if (strlen(dot) == length && text_same_letters(dot, extensions, length))
-            return true;
-    }
-    return false;
-}
-
 bool chiral_path_is_input(const char *path)
 {
-    const reader named = {.name = path};
+
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (format_has_extension(&named, formats[i].extensions))
+        if (text_has_extension(path, formats[i].extensions))
             return true;
     return false;
 }
@@ -50,17 +37,17 @@ bool format_starts_with(const reader *source, const char *text)
     return text_same_letters(first_visible(source), text, strlen(text));
 }
 
-bool format_is_gltf(const reader *source)
+bool gltf_recognise(const reader *source)
 {
     return memcmp(source->file.bytes, "glTF", 4) == 0 ||
            json_skim_to_member(first_visible(source), text_end(&source->file), "asset");
 }
 
 /* A glTF file that has lost its "asset" is better judged by its own reader. */
-bool format_is_scene_file(const reader *source)
+bool scene_file_recognise(const reader *source)
 {
-    return format_starts_with(source, "{") && !format_has_extension(source, ".gltf .glb ") &&
-           !format_is_gltf(source);
+    return format_starts_with(source, "{") && !text_has_extension(source->name, ".gltf .glb ") &&
+           !gltf_recognise(source);
 }
 
 const file_format *format_identify(const reader *source)
@@ -75,7 +62,7 @@ const file_format *format_identify(const reader *source)
 
     const char *foreign = foreign_by_contents(source);
     for (size_t i = 0; i < COUNT_OF(formats) && !foreign; i++)
-        if (format_has_extension(source, formats[i].extensions))
+        if (text_has_extension(source->name, formats[i].extensions))
             return &formats[i];
 
     foreign = foreign ? foreign : foreign_by_name(source);

@@ -16,14 +16,7 @@ typedef struct file_format {
  * instead, if we have no reader for it. */
 const file_format *format_identify(const reader *source);
 
-/* Whether the file's name ends in one of `extensions`, in any letter case. */
-bool format_has_extension(const reader *source, const char *extensions);
-
 /* Whether the contents start so, after any byte order mark and white space. */
 bool format_starts_with(const reader *source, const char *text);
-
-bool format_is_3mf(const reader *source);
-bool format_is_gltf(const reader *source);
-bool format_is_scene_file(const reader *source);
 
 #endif

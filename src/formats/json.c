@@ -303,15 +303,6 @@ bool json_get_vec3(json_cursor at, vec3 *value)
     return true;
 }
 
-/* The position of `word`, or of the NULL that ends `words`. */
-static size_t find_word(const char *word, const char *const *words)
-{
-    size_t position = 0;
-    while (words[position] && strcmp(words[position], word) != 0)
-        position++;
-    return position;
-}
-
 static bool fail_unknown(json_cursor at, const char *kind, const char *word,
                          const char *const *words, size_t count)
 {
@@ -345,7 +336,7 @@ bool json_get_choice(json_cursor at, const char *const *words, int *choice)
         return false;
     if (!word)
         return true;
-    const size_t position = find_word(word, words);
+    const size_t position = text_find_word(word, words);
     if (!words[position])
         return fail_unknown(at, "value", word, words, position);
     *choice = (int)position;
@@ -357,7 +348,7 @@ bool json_check_keys(json_cursor at, const char *const *keys)
     if (!json_get_object(at))
         return false;
     for (json_cursor member = {0}; json_next_member(at, &member);) {
-        const size_t position = find_word(member.key, keys);
+        const size_t position = text_find_word(member.key, keys);
         if (!keys[position])
             return fail_unknown(member, "key", member.key, keys, position);
         if (!member.value)

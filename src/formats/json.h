@@ -7,6 +7,7 @@
 #define FORMATS_JSON_H
 
 #include "formats/reader.h"
+#include "formats/text.h"
 
 #include <float.h>
 #include <jansson.h>
@@ -118,7 +119,5 @@ void json_set_unknown_member(json_cursor at, const char *kind, const char *word,
 /* An object with no keys but `keys`, which end with NULL. Nor may a member be `null`, which is
  * what some programs write for a number that is not finite. */
 bool json_check_keys(json_cursor at, const char *const *keys);
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 #endif

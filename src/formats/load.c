@@ -77,7 +77,7 @@ bool reader_read_nested(const reader *source, const char *reference, chiral_id p
     *basis = inner.basis;
     /* A scene file may be there for its cameras or lights alone. */
     return source->scene->drawn_elements > drawn_before ||
-           format->recognise == format_is_scene_file || reader_warn(&inner, "there is no geometry");
+           format->recognise == scene_file_recognise || reader_warn(&inner, "there is no geometry");
 }
 
 /* The real paths that an input's reader points to. */

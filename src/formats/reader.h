@@ -88,7 +88,14 @@ bool reader_add_image(const reader *source, const char *name, byte_span file, ch
 bool reader_read_nested(const reader *source, const char *reference, chiral_id parent,
                         const chiral_basis *given, const char *variant, chiral_basis *basis);
 
-/* The formats. */
+/* The formats: whether the contents look like one, and reading it. */
+bool gltf_recognise(const reader *source);
+bool obj_recognise(const reader *source);
+bool ply_recognise(const reader *source);
+bool scene_file_recognise(const reader *source);
+bool stl_recognise(const reader *source);
+bool threemf_recognise(const reader *source);
+
 bool gltf_read(reader *source); /* JSON or GLB. */
 bool obj_read(reader *source);
 bool ply_read(reader *source);

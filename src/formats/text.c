@@ -161,3 +161,22 @@ size_t text_decode_percents(const char *text, char *decoded)
     *end = '\0';
     return (size_t)(end - decoded);
 }
+
+bool text_has_extension(const char *name, const char *extensions)
+{
+    const char *dot = strrchr(name, '.');
+    for (const char *end; dot && (end = strchr(extensions, ' ')); extensions = end + 1) {
+        const size_t length = (size_t)(end - extensions);
+        if (strlen(dot) == length && text_same_letters(dot, extensions, length))
+            return true;
+    }
+    return false;
+}
+
+size_t text_find_word(const char *word, const char *const *words)
+{
+    size_t position = 0;
+    while (words[position] && strcmp(words[position], word) != 0)
+        position++;
+    return position;
+}

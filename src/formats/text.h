@@ -100,6 +100,19 @@ static inline bool text_is_word(const char *at, const char *word)
 /* The same for any of `words`, each of which is followed by a space. */
 bool text_is_one_of(const char *at, const char *words);
 
+/* Whether a file's name ends in one of `extensions`, such as ".gltf .glb ", in any letter case. */
+bool text_has_extension(const char *name, const char *extensions);
+
+/* The position of `word`, exactly as it is spelt, or of the NULL that ends `words`. */
+size_t text_find_word(const char *word, const char *const *words);
+
+static inline bool text_is_listed(const char *word, const char *const *words)
+{
+    return words[text_find_word(word, words)] != NULL;
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* For quoting the word at `at` in a message, with "%.*s". */
 int text_quoted_length(const char *at);
 

@@ -1,7 +1,7 @@
 /* What the writers put in their files, what they say, and what they leave alone. */
 #include "convert/puppet.h"
 #include "formats/text.h"
-#include "formats/write/output.h"
+#include "formats/write/json_output.h"
 #include "support/scratch.h"
 
 #include <glob.h>
@@ -353,6 +353,21 @@ static void flat_triangles_stay_flat_in_every_format(void **state)
     chiral_scene_destroy(scene);
 }
 
+static void a_lights_colour_stays_within_the_formats_range(void **state)
+{
+    (void)state;
+    chiral_scene *scene = parse("{\"nodes\": [{\"shape\": \"box\"}, "
+                                "{\"light\": {\"type\": \"point\", \"intensity\": 3}}]}");
+    scene->lights.items[0].values.color = (chiral_color){4, 2, 0};
+    for (int i = 0; i < 2; i++) {
+        chiral_scene *again = through_file(scene, i ? "a.glb" : "a.json");
+        assert_near(again->lights.items[0].values.color.g, 0.5, 0);
+        assert_near(again->lights.items[0].values.intensity, 12, 0);
+        chiral_scene_destroy(again);
+    }
+    chiral_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -363,6 +378,7 @@ int main(void)
         scratch_test(posed_geometry_is_written_where_it_is_drawn),
         scratch_test(warnings_name_what_a_format_cannot_hold),
         scratch_test(names_stay_text),
+        scratch_test(a_lights_colour_stays_within_the_formats_range),
         scratch_test(maps_are_repacked_for_each_format),
         scratch_test(a_scene_file_keeps_instances_settings_and_the_order_of_animations),
         scratch_test(inputs_are_overwritten_only_when_asked),

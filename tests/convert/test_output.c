@@ -1,5 +1,5 @@
 /* Items that are written on many threads must read as if one had written them. */
-#include "formats/write/output.h"
+#include "formats/write/json_output.h"
 #include "support/check.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Reading 3MF from start to finish: the core specification, with its materials and production
  * extensions. */
 #include "formats/3mf/threemf.h"
-#include "formats/format.h"
+#include "formats/text.h"
 
 #include <stdlib.h>
 
@@ -11,11 +11,11 @@ typedef struct root_search {
 } root_search;
 
 /* Other formats are ZIP archives too, so its own name or one within must tell. */
-bool format_is_3mf(const reader *source)
+bool threemf_recognise(const reader *source)
 {
     const blob *file = &source->file;
     return memcmp(file->bytes, "PK\3\4", 4) == 0 &&
-           (format_has_extension(source, ".3mf ") ||
+           (text_has_extension(source->name, ".3mf ") ||
             memmem(file->bytes, file->size, ".model", strlen(".model")));
 }
 

@@ -9,14 +9,13 @@
 
 static void set_role(slicer_volume *volume, const char *type)
 {
-    static const char *const negative[] = {"negative_part", "NegativeVolume"};
-    static const char *const settings[] = {"modifier_part",    "ParameterModifier",
-                                           "support_blocker",  "SupportBlocker",
-                                           "support_enforcer", "SupportEnforcer"};
-    for (size_t i = 0; type && i < COUNT_OF(negative); i++)
-        volume->role = strcmp(type, negative[i]) == 0 ? VOLUME_NEGATIVE : volume->role;
-    for (size_t i = 0; type && i < COUNT_OF(settings); i++)
-        volume->role = strcmp(type, settings[i]) == 0 ? VOLUME_SETTINGS : volume->role;
+    if (!type)
+        return;
+    if (text_is_listed(type, WORDS("negative_part", "NegativeVolume")))
+        volume->role = VOLUME_NEGATIVE;
+    else if (text_is_listed(type, WORDS("modifier_part", "ParameterModifier", "support_blocker",
+                                        "SupportBlocker", "support_enforcer", "SupportEnforcer")))
+        volume->role = VOLUME_SETTINGS;
 }
 
 static bool read_metadata(threemf_file *file, const xml_element *element, slicer_volume *volume)

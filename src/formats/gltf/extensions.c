@@ -24,6 +24,7 @@ static const char *const SUPPORTED[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
+    NULL,
 };
 
 /* Names that hold one of these change the picture. The rest carry metadata, behaviour, or another
@@ -32,14 +33,6 @@ static const char *const VISIBLE[] = {
     "_animation_pointer", "_gaussian_splatting", "_lights_",     "_materials_",
     "_node_visibility",   "_primitive_",         "_techniques_",
 };
-
-static bool is_supported(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(SUPPORTED); i++)
-        if (strcmp(name, SUPPORTED[i]) == 0)
-            return true;
-    return false;
-}
 
 static bool is_visible(const char *name)
 {
@@ -59,7 +52,7 @@ static bool check_names(const gltf_file *file, const char *key, bool required)
         const char *name = "";
         if (!json_get_text(json_item(names, i), &name))
             return false;
-        if (is_supported(name))
+        if (text_is_listed(name, SUPPORTED))
             continue;
         if (required)
             return reader_fail(

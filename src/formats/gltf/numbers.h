@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { GLTF_JOINTS_PER_SET = 4 };
+
 typedef enum gltf_component {
     GLTF_BYTE = 5120,
     GLTF_UNSIGNED_BYTE = 5121,

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-enum { SET_SIZE = 4 };
-
 static json_cursor set_member(json_cursor attributes, const char *semantic, uint32_t set,
                               char key[32])
 {
@@ -29,9 +27,9 @@ static bool read_set(gltf_file *file, json_cursor attributes, uint32_t set, cons
     if (stated_joints->largest > UINT16_MAX)
         return json_fail(joints_at, "joint %u does not fit 16 bits", stated_joints->largest);
 
-    for (size_t i = 0; i < SET_SIZE * (size_t)part->geometry.vertex_count; i++) {
-        const size_t at =
-            i / SET_SIZE * part->influences.per_vertex + SET_SIZE * set + i % SET_SIZE;
+    for (size_t i = 0; i < GLTF_JOINTS_PER_SET * (size_t)part->geometry.vertex_count; i++) {
+        const size_t at = i / GLTF_JOINTS_PER_SET * part->influences.per_vertex +
+                          GLTF_JOINTS_PER_SET * set + i % GLTF_JOINTS_PER_SET;
         const float weight = stated_weights->floats[i];
         joints[at] = (uint16_t)stated_joints->integers[i];
         weights[at] = weight > 0 && isfinite(weight) ? weight : 0;
@@ -67,7 +65,7 @@ bool gltf_read_influences(gltf_file *file, json_cursor attributes, mesh_part *pa
     if (sets == 0)
         return true;
 
-    const uint32_t per_vertex = SET_SIZE * sets;
+    const uint32_t per_vertex = GLTF_JOINTS_PER_SET * sets;
     const size_t total = (size_t)part->geometry.vertex_count * per_vertex;
     uint16_t *joints = gltf_allocate(file, attributes, total, sizeof *joints);
     float *weights = joints ? gltf_allocate(file, attributes, total, sizeof *weights) : NULL;

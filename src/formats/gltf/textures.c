@@ -1,6 +1,7 @@
 /* A material's maps: their images, samplers and UV transforms. */
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/material_fields.h"
+#include "formats/uv_placement.h"
 
 #include <stdio.h>
 
@@ -40,21 +41,18 @@ static bool read_sampler(const gltf_file *file, json_cursor reference, chiral_ma
 
 static bool read_uv_transform(json_cursor transform, chiral_map *map)
 {
-    float offset[2] = {0, 0}, scale[2] = {1, 1}, radians = 0;
+    uv_placement place = {.scale = {1, 1}};
+    float radians = 0;
     if (!transform.value)
         return true;
     if (!json_get_object(transform) ||
-        !json_get_floats(json_member(transform, "offset"), JSON_ANY, 2, offset) ||
-        !json_get_floats(json_member(transform, "scale"), JSON_ANY, 2, scale) ||
+        !json_get_floats(json_member(transform, "offset"), JSON_ANY, 2, place.offset) ||
+        !json_get_floats(json_member(transform, "scale"), JSON_ANY, 2, place.scale) ||
         !json_get_float(json_member(transform, "rotation"), JSON_ANY, &radians) ||
         !json_get_uint32(json_member(transform, "texCoord"), 0, UINT16_MAX, &map->uv_set))
         return false;
-    /* The UVs turn counter-clockwise on a picture whose v runs down, so u turns towards -v. */
-    const double sine = sin_degrees(degrees_from_radians(radians));
-    const double cosine = cos_degrees(degrees_from_radians(radians));
-    const float rows[2][3] = {{(float)(cosine * scale[0]), (float)(sine * scale[1]), offset[0]},
-                              {(float)(-sine * scale[0]), (float)(cosine * scale[1]), offset[1]}};
-    memcpy(map->uv_transform, rows, sizeof rows);
+    place.degrees = degrees_from_radians(radians);
+    map_set_placement(map, &place);
     return true;
 }
 

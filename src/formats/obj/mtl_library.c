@@ -124,7 +124,7 @@ static bool try_namesake(mtl_library *library)
 {
     const char *path = library->source->path;
     library->tried_namesake = true;
-    if (!path || !format_has_extension(library->source, ".obj "))
+    if (!path || !text_has_extension(library->source->name, ".obj "))
         return true;
     const char *base = strrchr(path, '/') + 1, *dot = strrchr(base, '.');
     char name[NAME_MAX + sizeof ".mtl"];

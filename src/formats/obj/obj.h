@@ -5,8 +5,6 @@
 
 #include "formats/mesh/chunks.h"
 
-bool obj_recognise(const reader *source);
-
 /* Cuts the text into chunks and parses them. */
 bool obj_parse_geometry(chunk_set *set);
 

@@ -119,8 +119,6 @@ static inline double ply_decode(const char *at, ply_type type, bool is_big_endia
     }
 }
 
-bool ply_recognise(const reader *source);
-
 /* The header starts as all zeros; release it whatever happens. */
 bool ply_read_header(const reader *source, ply_header *header);
 void ply_release_header(ply_header *header);

@@ -1,5 +1,6 @@
 /* A material's map: a picture file, and how it lies on the surface. */
 #include "formats/scene_file/scene_file.h"
+#include "formats/uv_placement.h"
 
 static bool read_wrap(json_cursor at, chiral_map *map)
 {
@@ -29,22 +30,19 @@ static bool read_filters(json_cursor at, chiral_map *map)
     return true;
 }
 
-/* The UVs are scaled, turned and then shifted, as in KHR_texture_transform. */
 static bool read_uv_transform(json_cursor at, chiral_map *map)
 {
-    const json_cursor scale_at = json_member(at, "scale");
-    const bool is_even = json_is_number(scale_at.value);
-    float scale[2] = {1, 1}, offset[2] = {0, 0};
-    double degrees = 0;
-    if (!(is_even ? json_get_float(scale_at, JSON_ANY, scale)
-                  : json_get_floats(scale_at, JSON_ANY, 2, scale)) ||
-        !json_get_floats(json_member(at, "offset"), JSON_ANY, 2, offset) ||
-        !json_get_double(json_member(at, "degrees"), JSON_ANY, &degrees))
+    const json_cursor scale = json_member(at, "scale");
+    const bool is_even = json_is_number(scale.value);
+    uv_placement place = {.scale = {1, 1}};
+    if (!(is_even ? json_get_float(scale, JSON_ANY, place.scale)
+                  : json_get_floats(scale, JSON_ANY, 2, place.scale)) ||
+        !json_get_floats(json_member(at, "offset"), JSON_ANY, 2, place.offset) ||
+        !json_get_double(json_member(at, "degrees"), JSON_ANY, &place.degrees))
         return false;
-    const double along_u = scale[0], along_v = scale[is_even ? 0 : 1];
-    const double cosine = cos_degrees(degrees), sine = sin_degrees(degrees);
-    vec3_to_floats((vec3){cosine * along_u, sine * along_v, offset[0]}, map->uv_transform[0]);
-    vec3_to_floats((vec3){-sine * along_u, cosine * along_v, offset[1]}, map->uv_transform[1]);
+    if (is_even)
+        place.scale[1] = place.scale[0];
+    map_set_placement(map, &place);
     return true;
 }
 

@@ -7,7 +7,7 @@
 #define COLOR(name, high) FIELD(name, 0, high), true
 #define UNMAPPED NULL, CHIRAL_MAP_COUNT
 
-const material_field SCENE_MATERIAL_FIELDS[] = {
+const scene_material_field SCENE_MATERIAL_FIELDS[] = {
     {COLOR(color, 1), "color_map", CHIRAL_MAP_COLOR},
     {NUMBER(alpha, 0, 1), "alpha_map", CHIRAL_MAP_ALPHA},
     {NUMBER(alpha_cutoff, 0, 1), UNMAPPED},
@@ -53,7 +53,8 @@ static bool check_material_keys(json_cursor at)
     return json_check_keys(at, keys);
 }
 
-static bool read_field(json_cursor object, const material_field *field, chiral_material *material)
+static bool read_field(json_cursor object, const scene_material_field *field,
+                       chiral_material *material)
 {
     void *place = (char *)material + field->offset;
     bool shows_map = false;

@@ -4,15 +4,15 @@
 
 #include "formats/json.h"
 
-typedef struct material_field {
+typedef struct scene_material_field {
     const char *key;
     json_range range;
     uint32_t offset;
     bool is_color;
     const char *map_key; /* The map that multiplies it, if any. */
     chiral_map_kind map;
-} material_field;
+} scene_material_field;
 
-extern const material_field SCENE_MATERIAL_FIELDS[27];
+extern const scene_material_field SCENE_MATERIAL_FIELDS[27];
 
 #endif

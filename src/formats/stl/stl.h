@@ -4,8 +4,6 @@
 
 #include "formats/mesh/chunks.h"
 
-bool stl_recognise(const reader *source);
-
 /* Weaker evidence: what a program writes to a pipe, where it cannot go back to fill in the count.
  */
 bool stl_may_be_uncounted(const blob *file);

@@ -5,6 +5,7 @@ target_sources(chiral_objects PRIVATE
     glb_materials.c
     glb_meshes.c
     glb_nodes.c
+    json_output.c
     mtl.c
     obj.c
     output.c

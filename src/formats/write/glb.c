@@ -2,6 +2,7 @@
 #include "formats/write/glb.h"
 
 #include "formats/gltf/container.h"
+#include "formats/gltf/numbers.h"
 
 #include <stdlib.h>
 
@@ -72,11 +73,11 @@ static void finish_floats(float *values, const glb_array *array, float low[3], f
 
 chiral_id glb_add_accessor(glb_writer *glb, glb_array array)
 {
-    static const uint32_t codes[] = {[OF_FLOATS] = 5126,
-                                     [OF_NORMALS] = 5126,
-                                     [OF_BOUNDED_FLOATS] = 5126,
-                                     [OF_SHORTS] = 5123,
-                                     [OF_INTEGERS] = 5125};
+    static const gltf_component codes[] = {[OF_FLOATS] = GLTF_FLOAT,
+                                           [OF_NORMALS] = GLTF_FLOAT,
+                                           [OF_BOUNDED_FLOATS] = GLTF_FLOAT,
+                                           [OF_SHORTS] = GLTF_UNSIGNED_SHORT,
+                                           [OF_INTEGERS] = GLTF_UNSIGNED_INT};
     static const char *const types[] = {
         [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     chiral_id index;

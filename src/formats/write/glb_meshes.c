@@ -1,9 +1,8 @@
 /* Writing GLB's meshes. Each part is a primitive, and parts that share arrays share accessors. */
+#include "formats/gltf/numbers.h"
 #include "formats/write/glb.h"
 
 #include <stdio.h>
-
-enum { SET_SIZE = 4 };
 
 static void emit_attribute(glb_writer *glb, const char *key, const float *values,
                            const chiral_mesh *mesh, size_t width)
@@ -31,17 +30,17 @@ static void emit_normals(glb_writer *glb, const mesh_part *part)
 static void emit_influences(glb_writer *glb, const mesh_part *part)
 {
     const vertex_influences *influences = &part->influences;
-    for (size_t set = 0; set < influences->per_vertex / SET_SIZE; set++) {
-        glb_array array = {influences->joints + SET_SIZE * set,
+    for (size_t set = 0; set < influences->per_vertex / GLTF_JOINTS_PER_SET; set++) {
+        glb_array array = {influences->joints + GLTF_JOINTS_PER_SET * set,
                            part->geometry.vertex_count,
-                           SET_SIZE,
+                           GLTF_JOINTS_PER_SET,
                            influences->per_vertex,
                            OF_SHORTS,
                            FOR_VERTICES};
         char key[32];
         snprintf(key, sizeof key, "JOINTS_%zu", set);
         emit_integer(&glb->lists[GLB_MESHES], key, glb_add_accessor(glb, array));
-        array.values = influences->weights + SET_SIZE * set;
+        array.values = influences->weights + GLTF_JOINTS_PER_SET * set;
         array.component = OF_FLOATS;
         snprintf(key, sizeof key, "WEIGHTS_%zu", set);
         emit_integer(&glb->lists[GLB_MESHES], key, glb_add_accessor(glb, array));

@@ -157,22 +157,22 @@ static void add_camera(glb_writer *glb, const scene_camera *camera)
     put_text(file, "}}");
 }
 
-static void add_light(glb_writer *glb, const chiral_light *light)
+static void add_light(glb_writer *glb, chiral_light light)
 {
     static const char *const types[] = {"directional", "point", "spot"};
     output *file = &glb->lists[GLB_LIGHTS];
     glb_begin(glb, GLB_LIGHTS);
-    emit_text(file, "type", types[light->type]);
-    emit_floats(file, "color", (float[]){light->color.r, light->color.g, light->color.b}, 3);
-    emit_double(file, "intensity", math_max(light->intensity, 0));
-    if (light->type != CHIRAL_LIGHT_DIRECTIONAL && light->range > 0 && isfinite(light->range))
-        emit_double(file, "range", light->range);
-    if (light->type == CHIRAL_LIGHT_SPOT) {
+    emit_text(file, "type", types[light.type]);
+    emit_floats(file, "color", (float[]){light.color.r, light.color.g, light.color.b}, 3);
+    emit_double(file, "intensity", light.intensity);
+    if (light.range > 0)
+        emit_double(file, "range", light.range);
+    if (light.type == CHIRAL_LIGHT_SPOT) {
         /* The inner angle must be the smaller. */
-        const double outer = radians_from_degrees(math_clamp(light->outer_degrees, 1e-9, 90));
+        const double outer = radians_from_degrees(light.outer_degrees);
         emit_raw(file, "spot", "{");
         emit_double(file, "innerConeAngle",
-                    math_clamp(radians_from_degrees(light->inner_degrees), 0, outer * 0.999999));
+                    math_min(radians_from_degrees(light.inner_degrees), outer * 0.999999));
         emit_double(file, "outerConeAngle", outer);
         put_text(file, "}");
     }
@@ -195,6 +195,6 @@ bool glb_add_nodes(glb_writer *glb)
     for (size_t i = 0; i < scene->cameras.count; i++)
         add_camera(glb, &scene->cameras.items[i]);
     for (size_t i = 0; i < scene->lights.count; i++)
-        add_light(glb, &scene->lights.items[i].values);
+        add_light(glb, light_within_range(scene->lights.items[i].values));
     return done;
 }

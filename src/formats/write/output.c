@@ -1,12 +1,12 @@
 #include "formats/write/output.h"
 
-#include <jansson.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* A whole number below this, over a power of ten up to this, is one correctly rounded division. */
 static const double MOST_DIGITS = 1e15;
-enum { MOST_DECIMALS = 22, DEEPEST_INDENT = 40 };
+enum { MOST_DECIMALS = 22 };
 
 enum { LARGE_BLOCK = 4 << 20, PIECE_ITEMS = 4096, PIECES_PER_ROUND = 64 };
 
@@ -28,11 +28,6 @@ bool output_grow(output *out, size_t size)
         out->bytes.capacity = capacity;
     }
     return grown;
-}
-
-static char last_byte(const output *out)
-{
-    return out->bytes.count > 0 ? out->bytes.items[out->bytes.count - 1] : ' ';
 }
 
 typedef struct item_round {
@@ -194,113 +189,4 @@ void put_output(output *out, output *piece)
     out->is_out_of_memory |= piece->is_out_of_memory;
     free(piece->bytes.items);
     *piece = (output){0};
-}
-
-static bool needs_comma(const output *out)
-{
-    const char last = last_byte(out);
-    return last != '{' && last != '[' && last != ' ';
-}
-
-static inline void emit_key(output *out, const char *key)
-{
-    if (needs_comma(out))
-        put_text(out, ", ");
-    if (key) {
-        put_text(out, "\"");
-        put_text(out, key);
-        put_text(out, "\": ");
-    }
-}
-
-void emit_raw(output *out, const char *key, const char *json)
-{
-    emit_key(out, key);
-    put_text(out, json);
-}
-
-void emit_line(output *out, size_t depth)
-{
-    put_text(out, needs_comma(out) ? ",\n" : "\n");
-    for (size_t i = 0; i < depth && i < DEEPEST_INDENT; i++)
-        put_text(out, "  ");
-}
-
-void emit_integer(output *out, const char *key, uint64_t number)
-{
-    emit_key(out, key);
-    put_integer(out, number);
-}
-
-void emit_double(output *out, const char *key, double number)
-{
-    emit_key(out, key);
-    put_double(out, number);
-}
-
-void emit_float(output *out, const char *key, float number)
-{
-    emit_key(out, key);
-    put_float(out, number);
-}
-
-void emit_doubles(output *out, const char *key, const double *numbers, size_t count)
-{
-    emit_raw(out, key, "[");
-    for (size_t i = 0; i < count; i++)
-        emit_double(out, NULL, numbers[i]);
-    put_text(out, "]");
-}
-
-void emit_floats(output *out, const char *key, const float *numbers, size_t count)
-{
-    emit_raw(out, key, "[");
-    for (size_t i = 0; i < count; i++)
-        emit_float(out, NULL, numbers[i]);
-    put_text(out, "]");
-}
-
-void emit_vec3(output *out, const char *key, vec3 vector)
-{
-    emit_doubles(out, key, (double[]){vector.x, vector.y, vector.z}, 3);
-}
-
-void emit_factors(output *out, const chiral_trs *factors)
-{
-    const vec3 translation = factors->translation, scale = factors->scale;
-    const chiral_quat q = factors->rotation;
-    if (translation.x != 0 || translation.y != 0 || translation.z != 0)
-        emit_vec3(out, "translation", translation);
-    if (q.x != 0 || q.y != 0 || q.z != 0)
-        emit_doubles(out, "rotation", (double[]){q.x, q.y, q.z, q.w}, 4);
-    if (scale.x != 1 || scale.y != 1 || scale.z != 1)
-        emit_vec3(out, "scale", scale);
-}
-
-static json_t *string_from_latin_1(const char *text)
-{
-    output utf8 = {0};
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at < 0x80)
-            put_bytes(&utf8, at, 1);
-        else
-            put_bytes(&utf8, (uint8_t[]){0xc0 | *at >> 6, 0x80 | (*at & 0x3f)}, 2);
-    }
-    json_t *string =
-        utf8.is_out_of_memory ? NULL : json_stringn(utf8.bytes.items, utf8.bytes.count);
-    free(utf8.bytes.items);
-    return string;
-}
-
-void emit_text(output *out, const char *key, const char *text)
-{
-    if (!text)
-        return;
-    json_t *string = json_string(text);
-    string = string ? string : string_from_latin_1(text);
-    char *json = string ? json_dumps(string, JSON_ENCODE_ANY) : NULL;
-    out->is_out_of_memory |= !json;
-    emit_raw(out, key, json ? json : "");
-    free(json);
-    json_decref(string);
 }

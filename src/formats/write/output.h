@@ -1,4 +1,4 @@
-/* Bytes, text and JSON on their way to a file. Running out of memory is remembered and ends the
+/* Bytes, text and numbers on their way to a file. Running out of memory is remembered and ends the
  * growth, so it is checked once, at the end. Nothing here depends on the locale. */
 #ifndef FORMATS_WRITE_OUTPUT_H
 #define FORMATS_WRITE_OUTPUT_H
@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pool.h"
-#include "math/vector.h"
 
 #include <string.h>
 
@@ -39,6 +38,12 @@ static inline void put_text(output *out, const char *text)
     put_bytes(out, text, strlen(text));
 }
 
+/* A space if there is none. */
+static inline char last_byte(const output *out)
+{
+    return out->bytes.count > 0 ? out->bytes.items[out->bytes.count - 1] : ' ';
+}
+
 /* For short pieces with whole numbers and our own words. */
 void put_format(output *out, const char *format, ...) PRINTF_LIKE(2);
 void put_integer(output *out, uint64_t number);
@@ -61,24 +66,5 @@ typedef void item_writer(output *out, const void *context, size_t index);
  * before it, if that is the same after every item. */
 void put_items(output *out, thread_pool *pool, size_t count, item_writer *put_item,
                const void *context);
-
-/* JSON is streamed: a tree of it would take some fifty bytes for each number of a mesh. Each of
- * these writes any comma that is due, then the key unless it is NULL, then the value. */
-void emit_raw(output *out, const char *key, const char *json);
-void emit_integer(output *out, const char *key, uint64_t number);
-void emit_double(output *out, const char *key, double number);
-void emit_float(output *out, const char *key, float number);
-void emit_doubles(output *out, const char *key, const double *numbers, size_t count);
-void emit_floats(output *out, const char *key, const float *numbers, size_t count);
-void emit_vec3(output *out, const char *key, vec3 vector);
-
-/* Those of the factors that change anything, by the keys that glTF and scene files share. */
-void emit_factors(output *out, const chiral_trs *factors);
-
-/* Nothing for NULL. Text that is not UTF-8 is read as Latin-1, so that none is lost. */
-void emit_text(output *out, const char *key, const char *text);
-
-/* Any comma that is due, and a new line. */
-void emit_line(output *out, size_t depth);
 
 #endif

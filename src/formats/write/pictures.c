@@ -180,26 +180,10 @@ bool writer_add_picture_file(writer *out, const picture_recipe *recipe, const ch
     return true;
 }
 
-bool map_is_moved(const chiral_map *map)
-{
-    const float(*m)[3] = map->uv_transform;
-    return m[0][0] != 1 || m[0][1] != 0 || m[0][2] != 0 || m[1][0] != 0 || m[1][1] != 1 ||
-           m[1][2] != 0;
-}
-
-/* The columns are scale[0]·(cos, -sin) and scale[1]·(sin, cos). */
 uv_placement writer_place_map(writer *out, const chiral_map *map)
 {
-    const float(*m)[3] = map->uv_transform;
-    uv_placement place = {{m[0][0], m[1][1]}, {m[0][2], m[1][2]}, 0};
-    if (m[0][1] == 0 && m[1][0] == 0)
-        return place;
-    place.degrees = m[0][0] != 0 || m[1][0] != 0 ? atan2_degrees(-m[1][0], m[0][0])
-                                                 : atan2_degrees(m[0][1], m[1][1]);
-    const double sine = sin_degrees(place.degrees), cosine = cos_degrees(place.degrees);
-    place.scale[0] = (float)(m[0][0] * cosine - m[1][0] * sine);
-    place.scale[1] = (float)(m[0][1] * sine + m[1][1] * cosine);
-    if (fabs(m[0][1] * cosine - m[1][1] * sine) > 1e-5 * fabsf(place.scale[1]))
+    uv_placement place;
+    if (!map_get_placement(map, &place))
         writer_lose(out, "the shear of a map");
     return place;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct output_format {
-    const char *name, *extension;
+    const char *name, *extensions;
     const char *basis; /* The preset that its readers assume, or NULL if the file states one. */
     bool (*write)(writer *out);
     unsigned lacks;
@@ -26,12 +26,12 @@ enum {
 };
 
 static const output_format FORMATS[] = {
-    [CHIRAL_FILE_SCENE] = {"a scene file", ".json", NULL, scene_json_write, HAS_SKINS | HAS_MORPHS,
+    [CHIRAL_FILE_SCENE] = {"a scene file", ".json ", NULL, scene_json_write, HAS_SKINS | HAS_MORPHS,
                            0},
-    [CHIRAL_FILE_GLB] = {"GLB", ".glb", "gltf", glb_write, BEYOND_GLB, 0},
-    [CHIRAL_FILE_OBJ] = {"OBJ", ".obj", "opengl", obj_write, BEYOND_OBJ, 80},
-    [CHIRAL_FILE_PLY] = {"PLY", ".ply", "opengl", ply_write, BEYOND_PLY, 30},
-    [CHIRAL_FILE_STL] = {"STL", ".stl", "blender", stl_write, BEYOND_STL, 50},
+    [CHIRAL_FILE_GLB] = {"GLB", ".glb ", "gltf", glb_write, BEYOND_GLB, 0},
+    [CHIRAL_FILE_OBJ] = {"OBJ", ".obj ", "opengl", obj_write, BEYOND_OBJ, 80},
+    [CHIRAL_FILE_PLY] = {"PLY", ".ply ", "opengl", ply_write, BEYOND_PLY, 30},
+    [CHIRAL_FILE_STL] = {"STL", ".stl ", "blender", stl_write, BEYOND_STL, 50},
 };
 
 chiral_save_options chiral_save_options_default(void)
@@ -42,10 +42,8 @@ chiral_save_options chiral_save_options_default(void)
 
 bool chiral_file_format_from_path(const char *path, chiral_file_format *format, chiral_error *error)
 {
-    const char *dot = strrchr(path, '.');
-    for (chiral_file_format each = CHIRAL_FILE_SCENE; dot && each < COUNT_OF(FORMATS); each++) {
-        const char *extension = FORMATS[each].extension;
-        if (strlen(dot) == strlen(extension) && text_same_letters(dot, extension, strlen(dot))) {
+    for (chiral_file_format each = CHIRAL_FILE_SCENE; each < COUNT_OF(FORMATS); each++) {
+        if (text_has_extension(path, FORMATS[each].extensions)) {
             *format = each;
             return true;
         }

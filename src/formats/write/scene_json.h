@@ -1,4 +1,4 @@
-/* The state of one scene file being written, and the steps that share it. */
+/* The pieces of a scene file that are written apart from its hierarchy. */
 #ifndef FORMATS_WRITE_SCENE_JSON_H
 #define FORMATS_WRITE_SCENE_JSON_H
 

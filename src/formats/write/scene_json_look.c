@@ -46,7 +46,7 @@ static void emit_sampling(output *file, const chiral_map *map)
 
 /* Without an alpha map, a reader takes the colour map's alpha, so that must not be there. */
 static bool emit_map(writer *out, output *file, const chiral_material *material,
-                     const material_field *field)
+                     const scene_material_field *field)
 {
     const chiral_map *map = &material->maps[field->map];
     picture_recipe recipe = recipe_of_image(map->image);
@@ -75,7 +75,7 @@ static bool emit_map(writer *out, output *file, const chiral_material *material,
 /* A map changes its factor's default, and the glossiness selects a workflow, so those are stated.
  */
 static bool emit_field(writer *out, output *file, const chiral_material *material,
-                       const chiral_material *usual, const material_field *field)
+                       const chiral_material *usual, const scene_material_field *field)
 {
     const bool is_glossy = material->shading == CHIRAL_SHADING_SPECULAR_GLOSSINESS;
     const bool is_glossiness = field->map == CHIRAL_MAP_GLOSSINESS;
@@ -132,19 +132,16 @@ void scene_json_emit_lens(output *file, const chiral_lens *lens)
 void scene_json_emit_light(output *file, const chiral_light *light)
 {
     static const char *const types[] = {"directional", "point", "spot"};
-    const chiral_color color = light->color;
-    const float excess = (float)math_max(math_max(color.r, color.g), math_max(color.b, 1));
+    const chiral_light stated = light_within_range(*light);
     emit_raw(file, "light", "{");
-    emit_text(file, "type", types[light->type]);
-    emit_color(file, "color", (chiral_color){color.r / excess, color.g / excess, color.b / excess},
-               1);
-    emit_double(file, "intensity", math_max(light->intensity * excess, 0));
-    if (light->type != CHIRAL_LIGHT_DIRECTIONAL && light->range > 0 && isfinite(light->range))
-        emit_double(file, "range", light->range);
-    if (light->type == CHIRAL_LIGHT_SPOT) {
-        const double outer = math_clamp(light->outer_degrees, 1e-9, 90);
-        emit_double(file, "inner_degrees", math_clamp(light->inner_degrees, 0, outer));
-        emit_double(file, "outer_degrees", outer);
+    emit_text(file, "type", types[stated.type]);
+    emit_color(file, "color", stated.color, 1);
+    emit_double(file, "intensity", stated.intensity);
+    if (stated.range > 0)
+        emit_double(file, "range", stated.range);
+    if (stated.type == CHIRAL_LIGHT_SPOT) {
+        emit_double(file, "inner_degrees", stated.inner_degrees);
+        emit_double(file, "outer_degrees", stated.outer_degrees);
     }
     put_text(file, "}");
 }

@@ -161,6 +161,21 @@ chiral_transform light_leaf_turn(const scene_light *light, chiral_basis basis)
     return is_aimed ? chiral_transform_identity() : leaf_turn(&light->aim, basis);
 }
 
+chiral_light light_within_range(chiral_light light)
+{
+    const chiral_color color = light.color;
+    const float excess = (float)math_max(math_max(color.r, color.g), math_max(color.b, 1));
+    light.color =
+        (chiral_color){(float)math_max(color.r / excess, 0), (float)math_max(color.g / excess, 0),
+                       (float)math_max(color.b / excess, 0)};
+    light.intensity = math_max(light.intensity * excess, 0);
+    light.outer_degrees = math_clamp(light.outer_degrees, 1e-9, 90);
+    light.inner_degrees = math_clamp(light.inner_degrees, 0, light.outer_degrees);
+    if (light.type == CHIRAL_LIGHT_DIRECTIONAL || !isfinite(light.range))
+        light.range = 0;
+    return light;
+}
+
 static bool link_nodes(writer *out)
 {
     const chiral_scene *scene = out->scene;

@@ -4,7 +4,8 @@
 #define FORMATS_WRITE_WRITER_H
 
 #include "formats/name_table.h"
-#include "formats/write/output.h"
+#include "formats/uv_placement.h"
+#include "formats/write/json_output.h"
 #include "scene/pose.h"
 
 #include <chiral/save.h>
@@ -119,6 +120,9 @@ const chiral_trs *writer_node_factors(const writer *out, chiral_id node, chiral_
  * the forward axis of `basis`. The identity where none is needed. */
 chiral_transform camera_leaf_turn(const scene_camera *camera, chiral_basis basis);
 chiral_transform light_leaf_turn(const scene_light *light, chiral_basis basis);
+/* The same light with its numbers in the ranges that files allow, and a `range` of 0 for none. */
+chiral_light light_within_range(chiral_light light);
+
 bool transform_is_identity(const chiral_transform *transform);
 
 /* side_outputs.c */
@@ -160,14 +164,8 @@ bool writer_add_picture(writer *out, const picture_recipe *recipe, chiral_id *pi
 /* The same as a side file. `name` gets NULL if there is none. */
 bool writer_add_picture_file(writer *out, const picture_recipe *recipe, const char **name);
 
-/* A map's UV transform as a scale, then a turn, then an offset. */
-typedef struct uv_placement {
-    float scale[2], offset[2];
-    double degrees;
-} uv_placement;
-
+/* Notes any shear as lost. */
 uv_placement writer_place_map(writer *out, const chiral_map *map);
-bool map_is_moved(const chiral_map *map);
 
 /* The formats. */
 bool glb_write(writer *out);
