@@ -14,7 +14,7 @@ libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev l
 build_packages=(build-essential cmake pkg-config libsdl2-dev "${libraries[@]}")
 test_packages=(fish flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
     mandoc parallel python3-jsonschema python3-numpy python3-pil shared-mime-info shellcheck
-    xdotool xvfb zsh)
+    xauth xdotool xvfb zsh)
 full_test_packages=(chromium clang g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Other versions lay code out differently and have other checks.
