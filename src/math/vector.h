@@ -88,6 +88,13 @@ static inline bool bounds_is_empty(const chiral_bounds *bounds)
     return bounds->min.x > bounds->max.x;
 }
 
+static inline bool bounds_hold(const chiral_bounds *bounds, vec3 point)
+{
+    const vec3 low = bounds->min, high = bounds->max;
+    return point.x >= low.x && point.y >= low.y && point.z >= low.z && point.x <= high.x &&
+           point.y <= high.y && point.z <= high.z;
+}
+
 static inline void bounds_merge(chiral_bounds *bounds, const chiral_bounds *other)
 {
     const vec3 low = bounds->min, high = bounds->max;

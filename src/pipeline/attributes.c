@@ -86,10 +86,11 @@ LANE_INLINE void set_up_positions(slot_group *group)
 static surface_frame find_frame(const draw *source)
 {
     const float(*m)[4] = source->view_from_mesh;
-    float squares = 0;
+    double squares = 0; /* For a very small or large mesh, these are beyond a float. */
     for (int row = 0; row < 3; row++)
-        squares += m[row][0] * m[row][0] + m[row][1] * m[row][1] + m[row][2] * m[row][2];
-    surface_frame frame = {.source = source, .scale = sqrtf(squares / 3)};
+        for (int column = 0; column < 3; column++)
+            squares += (double)m[row][column] * m[row][column];
+    surface_frame frame = {.source = source, .scale = (float)sqrt(squares / 3)};
     const float shrink = 1 / frame.scale, sign = source->mirrored ? -1 : 1;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)

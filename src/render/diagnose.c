@@ -61,6 +61,9 @@ bool diagnose_empty(frame *f, const view *camera)
         reason = !pass_drew_something(f) ? "the camera looks past the geometry, or sees it edge-on"
                  : any_material(f, has_alpha)
                      ? "the faces in view are transparent, or are back faces, which are culled"
+                 : bounds_hold(&f->bounds, transform_column(&camera->axes, 3))
+                     ? "the camera is inside the model and sees only back faces, which are culled; "
+                       "move it out, or make the material double-sided"
                      : "the camera sees only back faces, which are culled; check the winding and "
                        "the basis, or make the material double-sided";
     }

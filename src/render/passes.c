@@ -64,8 +64,7 @@ static bool is_bulb(const draw *source, const chiral_transform *world_from_mesh,
         (source->material->textures->kinds >> CHIRAL_MAP_EMISSIVE & 1))
         return false;
     const chiral_bounds box = transform_bounds(world_from_mesh, &part_of(source)->bounds);
-    const vec3 offset = vec3_sub(lamp, bounds_center(&box)), half = bounds_half_size(&box);
-    return fabs(offset.x) <= half.x && fabs(offset.y) <= half.y && fabs(offset.z) <= half.z;
+    return bounds_hold(&box, lamp);
 }
 
 /* The hierarchy and the camera are composed in double, so a scene far from the origin loses nothing

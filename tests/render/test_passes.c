@@ -114,6 +114,29 @@ static void a_steep_plane_of_slivers_has_its_analytic_depths(void **state)
     chiral_scene_destroy(canvas);
 }
 
+static void vertex_normals_hold_in_a_mesh_of_any_size(void **state)
+{
+    (void)state;
+    for (int power = -100; power <= 100; power += 50) {
+        const float size = ldexpf(8, power);
+        const double shrink = ldexp(1, -power);
+        chiral_mesh mesh = chiral_mesh_default();
+        mesh.vertex_count = 3;
+        mesh.positions = (const float[]){0, 0, size, 0, size, size, size, 0, size};
+        mesh.normals = (const float[]){0.6F, 0, -0.8F, 0.6F, 0, -0.8F, 0.6F, 0, -0.8F};
+        chiral_scene *canvas = new_canvas();
+        const chiral_transform to_canvas = {
+            {{shrink, 0, 0, 0}, {0, shrink, 0, 0}, {0, 0, shrink, 0}}};
+        assert_true(chiral_scene_set_transform(canvas, show_mesh(canvas, mesh, unlit(1, 1, 1)),
+                                               &to_canvas, NULL));
+        const chiral_settings settings = plain_settings(4, 4);
+        picture image = take_canvas(canvas, &settings);
+        assert_vector(image.target.normal, 5, (vec3){0.6, 0, -0.8}, 1e-6);
+        picture_free(&image);
+        chiral_scene_destroy(canvas);
+    }
+}
+
 static void albedo_uv_and_material_describe_the_unlit_surface(void **state)
 {
     (void)state;
@@ -163,6 +186,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tilted_plane_has_its_analytic_depths_positions_and_normals),
         cmocka_unit_test(a_steep_plane_of_slivers_has_its_analytic_depths),
+        cmocka_unit_test(vertex_normals_hold_in_a_mesh_of_any_size),
         cmocka_unit_test(albedo_uv_and_material_describe_the_unlit_surface),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,10 +91,37 @@ static void wrong_settings_and_cameras_are_errors(void **state)
     }
 }
 
+static void a_camera_inside_a_model_is_told_so(void **state)
+{
+    (void)state;
+    chiral_scene *scene = new_canvas();
+    const chiral_shape box = chiral_shape_default(CHIRAL_SHAPE_BOX);
+    chiral_material material = unlit(1, 1, 1);
+    material.double_sided = false;
+    chiral_node node = chiral_node_default();
+    node.mesh = chiral_scene_add_shape(scene, &box, NULL);
+    node.material = add_material(scene, material);
+    add_node(scene, &node);
+
+    heard warnings = {0};
+    chiral_renderer_options options = chiral_renderer_options_default();
+    options.warnings = (chiral_warnings){.report = listen_for, .user = &warnings};
+    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
+    const chiral_camera camera = {{0, 0, 0}, {0, 0, 1}, {0, -1, 0}, chiral_lens_default()};
+    const chiral_settings settings = plain_settings(4, 4);
+    uint8_t color[4 * 4 * 4];
+    assert_true(
+        chiral_render(renderer, scene, &camera, &settings, &(chiral_target){.color = color}, NULL));
+    assert_contains(warnings.message, "inside the model");
+    chiral_renderer_destroy(renderer);
+    chiral_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_view_gets_a_warning_that_says_why),
+        cmocka_unit_test(a_camera_inside_a_model_is_told_so),
         cmocka_unit_test(wrong_settings_and_cameras_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
