@@ -1,5 +1,6 @@
 /* Cursors, their paths, and the typed getters. */
 #include "formats/json.h"
+#include "formats/json_advice.h"
 
 #include <chiral/utility.h>
 
@@ -306,6 +307,9 @@ bool json_get_vec3(json_cursor at, vec3 *value)
 static bool fail_unknown(json_cursor at, const char *kind, const char *word,
                          const char *const *words, size_t count)
 {
+    const char *advice = json_advice_on_word(word, words, count);
+    if (advice)
+        return json_fail(at, "unknown %s \"%.80s\"; %s", kind, word, advice);
     const char *suggestion = chiral_word_suggest(word, words, count);
     if (suggestion)
         return json_fail(at, "unknown %s \"%.80s\"; did you mean \"%s\"?", kind, word, suggestion);

@@ -1,5 +1,8 @@
 #include "formats/json_advice.h"
 
+#include "base/memory.h"
+#include "formats/text.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -79,4 +82,24 @@ const char *json_advice(const char *text, size_t size, const json_error_t *error
     default:
         return NULL;
     }
+}
+
+const char *json_advice_on_word(const char *word, const char *const *choices, size_t count)
+{
+    static const struct {
+        const char *words;
+        const char *sign; /* A choice that tells where in a scene file this is. */
+        const char *advice;
+    } habits[] = {
+        {"cube ", "box", "did you mean \"box\"?"},
+        {"plane quad ", "rectangle", "did you mean \"rectangle\"?"},
+        {"position location ", "translation", "did you mean \"translation\"?"},
+        {"color colour ", "material", "it goes in the node's \"material\""},
+        {"camera cameras light lights ", "settings", "cameras and lights go on \"nodes\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        for (size_t k = 0; k < count && text_is_one_of(word, habits[i].words); k++)
+            if (strcmp(choices[k], habits[i].sign) == 0)
+                return habits[i].advice;
+    return NULL;
 }

@@ -7,4 +7,7 @@
 /* What to do about the fault that jansson found in the text, or NULL. */
 const char *json_advice(const char *text, size_t size, const json_error_t *error);
 
+/* What to write for a word that other programs use, where `choices` are allowed; or NULL. */
+const char *json_advice_on_word(const char *word, const char *const *choices, size_t count);
+
 #endif
