@@ -4,9 +4,7 @@
 
 #include "math/vector.h"
 
-typedef chiral_trs node_trs;
-
-static inline chiral_transform transform_from_node_trs(const node_trs *trs)
+static inline chiral_transform transform_from_node_trs(const chiral_trs *trs)
 {
     return chiral_transform_from_trs(trs->translation, trs->rotation, trs->scale);
 }

@@ -204,7 +204,7 @@ static bool has_moving_root(const chiral_scene *scene)
 }
 
 /* Roots may share their factors, so each gets its own in `factors`. */
-static void shift_roots(chiral_scene *scene, vec3 shift, node_trs *factors)
+static void shift_roots(chiral_scene *scene, vec3 shift, chiral_trs *factors)
 {
     for (chiral_id id = scene->first_root; id != CHIRAL_NONE;) {
         scene_node *root = &scene->nodes.items[id];
@@ -220,12 +220,12 @@ static void shift_roots(chiral_scene *scene, vec3 shift, node_trs *factors)
     }
 }
 
-static node_trs *allocate_root_factors(chiral_scene *scene)
+static chiral_trs *allocate_root_factors(chiral_scene *scene)
 {
     size_t count = 0;
     for (size_t i = 0; i < scene->nodes.count; i++)
         count += scene->nodes.items[i].parent == CHIRAL_NONE && scene->nodes.items[i].trs;
-    return arena_allocate(&scene->memory, count, sizeof(node_trs));
+    return arena_allocate(&scene->memory, count, sizeof(chiral_trs));
 }
 
 static bool convert_in_full(chiral_scene *scene, const chiral_conversion *conversion,
@@ -237,7 +237,7 @@ static bool convert_in_full(chiral_scene *scene, const chiral_conversion *conver
     /* Keys are floats, which a large shift would rob of their precision. */
     const bool needs_root = shifts && has_moving_root(scene);
     renumbering room = {0};
-    node_trs *factors = NULL;
+    chiral_trs *factors = NULL;
     if (needs_root ? !prepare_root(scene, &room)
                    : shifts && !(factors = allocate_root_factors(scene)))
         return fail_memory(error);

@@ -62,14 +62,8 @@ vec3 mesh_choose_origin(const chiral_bounds *bounds)
     return is_far ? center : (vec3){0};
 }
 
-chiral_id scene_add_parts(chiral_scene *scene, scene_mesh mesh, const mesh_part *parts,
-                          size_t part_count, chiral_error *error)
-{
-    return scene_add_parts_on(NULL, scene, mesh, parts, part_count, error);
-}
-
-chiral_id scene_add_parts_on(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
-                             const mesh_part *parts, size_t part_count, chiral_error *error)
+chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
+                          const mesh_part *parts, size_t part_count, chiral_error *error)
 {
     if (!ARRAY_RESERVE(scene->parts, scene->parts.count + part_count) ||
         !ARRAY_RESERVE(scene->meshes, scene->meshes.count + 1)) {
@@ -143,5 +137,5 @@ chiral_id chiral_scene_add_mesh(chiral_scene *scene, const chiral_mesh *mesh, ch
     mesh_part part = {.geometry = *mesh};
     if (!check_mesh(scene, mesh, error) || !copy_arrays(&scene->memory, &part.geometry, error))
         return CHIRAL_NONE;
-    return scene_add_parts(scene, (scene_mesh){0}, &part, 1, error);
+    return scene_add_parts(NULL, scene, (scene_mesh){0}, &part, 1, error);
 }

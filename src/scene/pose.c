@@ -29,7 +29,7 @@ static chiral_transform animate(const scene_node *node, const node_channels *cha
                                 double seconds)
 {
     bool moves = false;
-    node_trs trs;
+    chiral_trs trs;
     for (int property = 0; property < ANIMATED_WEIGHTS; property++) {
         if (!channels->of[property])
             continue;

@@ -68,8 +68,8 @@ typedef struct scene_node {
     chiral_id mesh, material, skin;
     bool owns_trs; /* No other node shares `trs`, which may then be written to. */
     const char *name;
-    const node_trs *trs;  /* The factors of the transform, for a node that may be animated. */
-    const float *weights; /* Of the mesh's morph targets at rest; NULL for zeros. */
+    const chiral_trs *trs; /* The factors of the transform, for a node that may be animated. */
+    const float *weights;  /* Of the mesh's morph targets at rest; NULL for zeros. */
 } scene_node;
 
 /* Where a camera or light points in its node's space: the basis's axes, but -z and +y in glTF. */
@@ -124,13 +124,10 @@ struct chiral_scene {
 };
 
 /* Appends a mesh whose parts' arrays already belong to the scene's arena. It trusts their indices,
- * and works out the parts' `first_number` and `bounds` and the mesh's ranges and counts. */
-chiral_id scene_add_parts(chiral_scene *scene, scene_mesh mesh, const mesh_part *parts,
-                          size_t part_count, chiral_error *error);
-
-/* The same for parts that may be large. `pool` may be NULL. */
-chiral_id scene_add_parts_on(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
-                             const mesh_part *parts, size_t part_count, chiral_error *error);
+ * and works out the parts' `first_number` and `bounds` and the mesh's ranges and counts.
+ * `pool` may be NULL. */
+chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
+                          const mesh_part *parts, size_t part_count, chiral_error *error);
 
 /* A mesh's `origin` for positions within `bounds`: their centre if they are far from the origin for
  * their size, and otherwise zero, which leaves the file's numbers as they are. */

@@ -90,9 +90,9 @@ chiral_id chiral_stack_multiply(chiral_stack *stack, const chiral_transform *tra
     return id;
 }
 
-static const node_trs unmoved = {.rotation = {.w = 1}, .scale = {1, 1, 1}};
+static const chiral_trs unmoved = {.rotation = {.w = 1}, .scale = {1, 1, 1}};
 
-static chiral_id multiply_by_trs(chiral_stack *stack, const node_trs *trs)
+static chiral_id multiply_by_trs(chiral_stack *stack, const chiral_trs *trs)
 {
     const chiral_transform transform = transform_from_node_trs(trs);
     return chiral_stack_multiply(stack, &transform);
@@ -100,12 +100,12 @@ static chiral_id multiply_by_trs(chiral_stack *stack, const node_trs *trs)
 
 chiral_id chiral_stack_translate(chiral_stack *stack, vec3 offset)
 {
-    return multiply_by_trs(stack, &(node_trs){offset, unmoved.rotation, unmoved.scale});
+    return multiply_by_trs(stack, &(chiral_trs){offset, unmoved.rotation, unmoved.scale});
 }
 
 chiral_id chiral_stack_scale(chiral_stack *stack, vec3 factors)
 {
-    return multiply_by_trs(stack, &(node_trs){unmoved.translation, unmoved.rotation, factors});
+    return multiply_by_trs(stack, &(chiral_trs){unmoved.translation, unmoved.rotation, factors});
 }
 
 chiral_id chiral_stack_rotate(chiral_stack *stack, vec3 axis, double degrees)
@@ -114,7 +114,7 @@ chiral_id chiral_stack_rotate(chiral_stack *stack, vec3 axis, double degrees)
         error_set(&stack->failure, CHIRAL_ERROR_ARGUMENT,
                   "a rotation needs an axis that is not zero, and a finite angle");
     const fenv_t callers = float_mode_enter();
-    node_trs trs = unmoved;
+    chiral_trs trs = unmoved;
     trs.rotation = chiral_quat_from_axis(axis, degrees);
     const chiral_id id = multiply_by_trs(stack, &trs);
     float_mode_leave(&callers);

@@ -170,7 +170,8 @@ static void add_skinned_sheet(builder *b, chiral_id material)
     parts[1].geometry.indices += CORNERS / 2;
     const chiral_id skin = add_skin(b);
     chiral_node node = chiral_node_default();
-    node.mesh = scene_add_parts(b->scene, (scene_mesh){.target_count = TARGETS}, parts, 2, NULL);
+    node.mesh =
+        scene_add_parts(NULL, b->scene, (scene_mesh){.target_count = TARGETS}, parts, 2, NULL);
     const chiral_id id = add_node(b->scene, &node);
     b->scene->nodes.items[id].skin = skin;
     b->scene->nodes.items[id].weights = random_floats(b, TARGETS, 0, 1);
@@ -181,8 +182,8 @@ static void add_props(builder *b, chiral_id bumpy)
 {
     const mesh_part sheet = make_sheet(b, bumpy);
     chiral_node node = chiral_node_default();
-    node.mesh =
-        scene_add_parts(b->scene, (scene_mesh){.origin = seen(b, 0.25, 0.5, 0)}, &sheet, 1, NULL);
+    node.mesh = scene_add_parts(NULL, b->scene, (scene_mesh){.origin = seen(b, 0.25, 0.5, 0)},
+                                &sheet, 1, NULL);
     node.parent = add_placed(b, node, random_factors(b, seen(b, -1.5, 0, 1), 0.3));
     chiral_trs mirrored = random_factors(b, seen(b, 2.5, -0.5, 0.5), 0.3);
     const vec3 right = seen(b, 1, 0, 0);

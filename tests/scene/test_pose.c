@@ -64,7 +64,7 @@ static int build_rig(void **state)
                              .targets = r->targets};
     const mesh_part parts[] = {moved, moved, {.geometry = points}};
     r->scene = chiral_scene_create(chiral_basis_default(), NULL);
-    scene_add_parts(r->scene, (scene_mesh){.target_count = 2}, parts, COUNT_OF(parts), NULL);
+    scene_add_parts(NULL, r->scene, (scene_mesh){.target_count = 2}, parts, COUNT_OF(parts), NULL);
 
     for (chiral_id id = 0; id < FIRST_JOINT + JOINTS; id++) {
         chiral_node node = chiral_node_default();

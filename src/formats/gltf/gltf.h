@@ -68,8 +68,8 @@ typedef struct gltf_node {
     bool is_taken;
     chiral_id stated_mesh;
     const char *name;
-    const node_trs *trs; /* NULL if it has a matrix, */
-    size_t matrix;       /* which is this one of the file's `matrices`. */
+    const chiral_trs *trs; /* NULL if it has a matrix, */
+    size_t matrix;         /* which is this one of the file's `matrices`. */
 
     chiral_id parent;      /* In the file's numbering. */
     chiral_id id;          /* CHIRAL_NONE outside the chosen scene. */
@@ -240,7 +240,7 @@ bool gltf_list_nodes(gltf_file *file);
 
 bool gltf_take_node(gltf_file *file, json_cursor object, gltf_node *node);
 
-#define GLTF_AT_REST ((node_trs){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
+#define GLTF_AT_REST ((chiral_trs){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 
 /* hierarchy.c */
 

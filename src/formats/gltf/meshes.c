@@ -101,8 +101,8 @@ static bool add_mesh(gltf_file *file, json_cursor object, gltf_mesh *added)
         (gltf_mesh){{true, CHIRAL_NONE}, builder.joints_needed, count_deformed_bytes(&builder)};
     if (valid && builder.parts.count > 0) {
         added->result.id =
-            scene_add_parts_on(file->source->pool, file->source->scene, builder.mesh,
-                               builder.parts.items, builder.parts.count, file->source->error);
+            scene_add_parts(file->source->pool, file->source->scene, builder.mesh,
+                            builder.parts.items, builder.parts.count, file->source->error);
         valid = added->result.id != CHIRAL_NONE;
     }
     free(builder.parts.items);

@@ -25,7 +25,7 @@ static bool read_matrix(json_cursor at, bool *has_matrix, chiral_transform *tran
     return true;
 }
 
-static bool read_trs(json_cursor node, node_trs *trs)
+static bool read_trs(json_cursor node, chiral_trs *trs)
 {
     double q[4] = {0, 0, 0, 1};
     *trs = GLTF_AT_REST;
@@ -46,7 +46,7 @@ static bool read_transform(gltf_file *file, json_cursor object, gltf_node *node)
         node->matrix = file->matrices.count;
         return ARRAY_PUSH(file->matrices, matrix) || reader_fail_memory(file->source);
     }
-    node_trs *factors = gltf_allocate(file, object, 1, sizeof *factors);
+    chiral_trs *factors = gltf_allocate(file, object, 1, sizeof *factors);
     node->trs = factors;
     return factors && read_trs(object, factors);
 }
@@ -63,8 +63,8 @@ bool gltf_take_node(gltf_file *file, json_cursor object, gltf_node *node)
     gltf_note_extras(file, object);
     for (size_t i = 0; i < COUNT_OF(taken) && json_object_size(object.value) > 0; i++)
         json_object_del(object.value, taken[i]);
- node->is_taken = true;
- return true;
+    node->is_taken = true;
+    return true;
 }
 
 /* A fault counts only if the node is used, so it is left to be found again then. */

@@ -73,7 +73,7 @@ static bool read_instance_array(gltf_file *file, json_cursor reference, uint32_t
 
 static chiral_transform instance_transform(const instance_arrays *arrays, size_t instance)
 {
-    node_trs trs = GLTF_AT_REST;
+    chiral_trs trs = GLTF_AT_REST;
     if (arrays->translations)
         trs.translation = vec3_from_floats(arrays->translations + 3 * instance);
     if (arrays->rotations) {
@@ -123,7 +123,8 @@ static bool add_node(gltf_file *file, json_cursor object, gltf_node *added)
         added->parent == CHIRAL_NONE ? file->source->parent : file->nodes[added->parent].id;
     const json_cursor instances =
         json_member(gltf_extension(object, "EXT_mesh_gpu_instancing"), "attributes");
-    node.parent_from_local = added->trs ? transform_from_node_trs(added->trs) : file->matrices.items[added->matrix];
+    node.parent_from_local =
+        added->trs ? transform_from_node_trs(added->trs) : file->matrices.items[added->matrix];
     if (!gltf_read_mesh(file, added->stated_mesh, &added->mesh) || !json_get_object(instances))
         return false;
     const bool is_instanced = json_object_size(instances.value) > 0;

@@ -203,8 +203,8 @@ static bool add_mesh(assembler *job, chiral_id group, size_t *next, chiral_id *m
         return true;
     const scene_mesh added = {.name = job->mesh->groups.items[group].name,
                               .origin = job->mesh->origin};
-    *mesh = scene_add_parts_on(job->source->pool, job->source->scene, added, job->parts.items,
-                               job->parts.count, NULL);
+    *mesh = scene_add_parts(job->source->pool, job->source->scene, added, job->parts.items,
+                            job->parts.count, NULL);
     return *mesh != CHIRAL_NONE;
 }
 

@@ -183,7 +183,8 @@ static bool add_parts(scene_file *file, json_cursor at, const chiral_mesh *verti
     if (!part_complete_tangents(&parts[0], 0, &scene->materials.items[vertices->material].values,
                                 &scene->memory, file->source->pool, NULL))
         return reader_fail_memory(file->source);
-    *mesh = scene_add_parts(scene, (scene_mesh){.origin = origin}, parts, part_count, NULL);
+    *mesh = scene_add_parts(file->source->pool, scene, (scene_mesh){.origin = origin}, parts,
+                            part_count, NULL);
     return *mesh != CHIRAL_NONE || reader_fail_memory(file->source);
 }
 

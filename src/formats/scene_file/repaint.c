@@ -23,7 +23,7 @@ static bool add_tangents(chiral_scene *scene, thread_pool *pool, const chiral_ma
         changed = changed || parts[i].geometry.tangents != part->geometry.tangents;
     }
     if (done && changed)
-        *mesh = scene_add_parts(scene, original, parts, original.part_count, NULL);
+        *mesh = scene_add_parts(pool, scene, original, parts, original.part_count, NULL);
     free(parts);
     return done && *mesh != CHIRAL_NONE;
 }

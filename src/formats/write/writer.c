@@ -117,7 +117,7 @@ bool transform_is_identity(const chiral_transform *transform)
     return transforms_agree(&identity, transform, 0);
 }
 
-/* A node that was moved after it was loaded still has its old factors. */
+/* A node that was sheared after it was loaded still has its old factors. */
 const chiral_trs *writer_node_factors(const writer *out, chiral_id node, chiral_trs *room)
 {
     const chiral_trs *stated = out->scene->nodes.items[node].trs;
