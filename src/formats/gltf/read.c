@@ -67,7 +67,7 @@ bool gltf_read(reader *source)
     note_unread(&file);
     json_close(&document);
     free(file.nodes);
- free(file.matrices.items);
+    free(file.matrices.items);
     arena_release(&file.scratch);
     return done;
 }
