@@ -123,16 +123,13 @@ bool json_open_but(json_document *document, const reader *source, byte_span text
     const char *closing = json_skim_items(opening + 1, end, SIZE_MAX);
     *document = (json_document){
         .source = source, .text = all, .unread = span_between(opening + 1, closing)};
-    document->root = parse(span_between(start, opening + 1), (byte_span){"null", 4},
-                           span_between(closing, end), FLAGS);
+    document->root = parse(span_between(start, opening + 1), span_between(closing, end),
+                           (byte_span){0}, FLAGS | JSON_REJECT_DUPLICATES);
+    /* The key may have come again, and then the array that it replaces must still be valid. */
     if (!document->root)
-        return fail_parsing(document, FLAGS);
-    /* The null is not there if the key comes again. */
-    json_t *array = json_object_get(document->root, key);
-    if (json_array_size(array) == 1 && json_is_null(json_array_get(array, 0))) {
-        json_array_clear(array);
-        document->postponed = array;
-    }
+        return errno == ENOMEM ? reader_fail_memory(source)
+                               : json_open(document, source, text, JSON_LAST_KEY_WINS);
+    document->postponed = json_object_get(document->root, key);
     return true;
 }
 

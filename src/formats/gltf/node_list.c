@@ -80,7 +80,11 @@ static bool list_node(void *context, json_cursor object)
 bool gltf_list_nodes(gltf_file *file)
 {
     node_lister lister = {.file = file};
-    const bool done = json_sift(file->lists[GLTF_NODE].array, list_node, &lister);
+    const json_cursor objects = file->lists[GLTF_NODE].array;
+    bool done = json_sift(objects, list_node, &lister);
+    /* Like the items of the other lists, even an unused node must be an object. */
+    for (size_t i = 0; done && i < lister.nodes.count; i++)
+        done = lister.nodes.items[i].is_taken || json_get_object(json_item(objects, i));
     file->nodes = lister.nodes.items;
     file->lists[GLTF_NODE].count = lister.nodes.count;
     return done;
