@@ -64,7 +64,7 @@ bool decode_bitmap_header(byte_span file, image_header *header, chiral_error *er
     if (!known)
         return fail(error, CHIRAL_ERROR_INPUT,
                     header->format == IMAGE_BMP
-                        ? "is a damaged or compressed BMP file; save it as PNG"
+                        ? "is a damaged, compressed or OS/2 BMP file; save it as PNG"
                         : "is not a PNG, JPEG, WebP, TGA or BMP picture");
     /* stb would mirror it. */
     if (header->format == IMAGE_TGA && ((const uint8_t *)file.bytes)[TGA_FLAGS] & TGA_RIGHT_TO_LEFT)
@@ -93,8 +93,9 @@ static uint32_t load_number(const uint8_t *bytes, size_t size)
     return number;
 }
 
-/* stb would take a colour that a BMP's palette lacks from uninitialised memory. */
-static bool keeps_to_palette(byte_span file, const chiral_image *image)
+/* stb would take a colour that a BMP's palette lacks from uninitialised memory. It also misses the
+ * last four colours of a palette that follows the old header, which is OS/2's. */
+static bool check_palette(byte_span file, const chiral_image *image, chiral_error *error)
 {
     enum { PIXELS_OFFSET = 10, FILE_HEADER = 14, OLD_HEADER = 12, DEPTH = 28, OLD_DEPTH = 24 };
     const uint8_t *bytes = file.bytes;
@@ -115,7 +116,9 @@ static bool keeps_to_palette(byte_span file, const chiral_image *image)
             if (bit / 8 >= file.size)
                 return true; /* Decoding finds it truncated. */
             if ((uint8_t)(bytes[bit / 8] << bit % 8) >> (8 - depth) >= colors)
-                return false;
+                return fail(error, CHIRAL_ERROR_INPUT, "%s",
+                            is_old ? "is an OS/2 BMP file with a palette; save it as PNG"
+                                   : "is a damaged BMP file: its palette lacks a colour");
         }
     }
     return true;
@@ -127,8 +130,8 @@ bool decode_bitmap(byte_span file, const canvas *out, chiral_error *error)
     /* Nothing packs better than TGA's runs: 128 pixels in two bytes. */
     if (image_size(image) / 4 / 64 > file.size)
         return fail_truncated(error);
-    if (!keeps_to_palette(file, image))
-        return fail(error, CHIRAL_ERROR_INPUT, "is a damaged BMP file: its palette lacks a colour");
+    if (!check_palette(file, image, error))
+        return false;
 
     source from = {.file = file};
     int width, height;

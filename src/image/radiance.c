@@ -84,22 +84,37 @@ static bool read_plane(cursor *at, rgbe_pixel *row, uint32_t width, int shift, c
     return true;
 }
 
+/* That `count` plain pixels follow. The old encoding puts runs among them, as 1, 1, 1, length. */
+static bool check_plain(const cursor *at, size_t count, chiral_error *error)
+{
+    const size_t present = bytes_left(at) / 4;
+    for (size_t i = 0; i < count && i < present; i++)
+        if (memcmp(at->next + 4 * i, "\1\1\1", 3) == 0)
+            return fail(error, CHIRAL_ERROR_INPUT,
+                        "has Radiance's old run-length encoding; save it again as .hdr");
+    return present >= count || fail_truncated(error);
+}
+
 static bool read_plain_row(cursor *at, rgbe_pixel *row, uint32_t width, chiral_error *error)
 {
-    if (bytes_left(at) / 4 < width)
-        return fail_truncated(error);
+    if (!check_plain(at, width, error))
+        return false;
     for (uint32_t x = 0; x < width; x++, at->next += 4)
         row[x] = at->next[0] | at->next[1] << 8 | at->next[2] << 16 | (rgbe_pixel)at->next[3] << 24;
     return true;
 }
 
 /* A packed row opens with 2, 2 and its width. No pixel does: its largest channel is 128 or more. */
+static bool is_packed(const cursor *at)
+{
+    return bytes_left(at) >= 4 && at->next[0] == 2 && at->next[1] == 2 && at->next[2] < 128;
+}
+
 static bool read_row(cursor *at, rgbe_pixel *row, uint32_t width, chiral_error *error)
 {
-    const uint8_t *start = at->next;
-    if (bytes_left(at) < 4 || start[0] != 2 || start[1] != 2 || start[2] >= 128)
+    if (!is_packed(at))
         return read_plain_row(at, row, width, error);
-    if (start[2] * 256U + start[3] != width)
+    if (at->next[2] * 256U + at->next[3] != width)
         return fail(error, CHIRAL_ERROR_INPUT, "is damaged: a row has the wrong length");
     at->next += 4;
     memset(row, 0, width * sizeof *row);
@@ -125,7 +140,7 @@ bool radiance_decode(byte_span file, uint32_t max_side, radiance_image *image, c
         return false;
     const size_t count = (size_t)image->width * image->height;
     if (count / MOST_PIXELS_PER_BYTE > bytes_left(&at))
-        return fail_truncated(error);
+        return is_packed(&at) ? fail_truncated(error) : check_plain(&at, count, error);
 
     image->pixels = memory_allocate(count, sizeof *image->pixels);
     if (!image->pixels)

@@ -249,6 +249,19 @@ static void a_bmp_keeps_to_its_palette(void **state)
     assert_contains(error.message, "palette lacks a colour");
 }
 
+static void a_sound_os2_bmp_is_not_called_damaged(void **state)
+{
+    (void)state;
+    const uint8_t bytes[36] = {
+        'B', 'M', 36, [10] = 32, [14] = 12, [18] = 1, [20] = 1, [22] = 1, [24] = 1};
+    const byte_span file = {bytes, sizeof bytes};
+    image_header read;
+    chiral_error error;
+    assert_true(image_read_header(file, 1, &read, NULL));
+    assert_false(image_decode(file, &read, &(chiral_image){0}, &error));
+    assert_contains(error.message, "is an OS/2 BMP file");
+}
+
 static void expect_refusal(byte_span file, uint32_t max_side, const char *cause)
 {
     chiral_error error;
@@ -287,6 +300,7 @@ int main(void)
         cmocka_unit_test(tga_plain_and_packed),
         cmocka_unit_test(bmp_in_both_row_orders),
         cmocka_unit_test(a_bmp_keeps_to_its_palette),
+        cmocka_unit_test(a_sound_os2_bmp_is_not_called_damaged),
         cmocka_unit_test(other_files_are_named_for_what_they_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,9 @@ static void refusals_name_their_cause(void **state)
         {"#?RADIANCE\n\n-Y 0 +X 1\n", "where a size"},
         {"#?RADIANCE\n\n-Y 1 +X 4294967297\nabcd", "is too large"},
         {"#?RADIANCE\n\n-Y 16384 +X 16384\nabcd", "is truncated"},
+        {"#?RADIANCE\n\n-Y 1 +X 2\nabcd\1\1\1\1", "old run-length encoding"},
+        {"#?RADIANCE\n\n-Y 1 +X 9\nabcd\1\1\1\10", "old run-length encoding"},
+        {"#?RADIANCE\n\n-Y 1 +X 256\nabcd\1\1\1\377", "old run-length encoding"},
         {"#?RADIANCE\n\n-Y 1 +X 8\n\2\2\1\1", "wrong length"},
         {"#?RADIANCE\n\n-Y 1 +X 257\n\2\2\1\1\377a\377a\377a and more", "does not fit its row"},
     };
