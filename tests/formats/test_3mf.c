@@ -129,6 +129,48 @@ static void every_kind_of_property_gives_its_colour(void **state)
     chiral_scene_destroy(scene);
 }
 
+#define RED_AND_BLUE                                                                               \
+    "<basematerials id='2'><base displaycolor='#FF0000'/><base "                                   \
+    "displaycolor='#0000FF'/></basematerials>"
+#define GREENS                                                                                     \
+    "<colorgroup id='3'><color color='#00FF00'/><color color='#00FF0033'/><color "                 \
+    "color='#FFFFFF'/></colorgroup>"
+#define LAYERS(pids, methods, indices)                                                             \
+    "<multiproperties id='5' pids='" pids "' blendmethods='" methods "'><multi pindices='" indices \
+    "'/></multiproperties>" OBJECT(1, WHOLE "pid='5' p1='0'")
+
+static void expect_plain_green(const char *parts)
+{
+    chiral_scene *scene = expect_clean(try_parts(parts));
+    for (size_t corner = 0; corner < 3; corner++)
+        assert_vector(corner_color(scene, 0, corner), 0, 1, 0);
+    chiral_scene_destroy(scene);
+}
+
+static void a_gradient_needs_three_properties(void **state)
+{
+    (void)state;
+    expect_plain_green(MODEL("", GREENS OBJECT(1, WHOLE "pid='3' p1='0' p2='2'")));
+    expect_plain_green(MODEL("", GREENS OBJECT(1, WHOLE "pid='3' p1='0' p3='2'")));
+}
+
+static void a_material_is_never_multiplied(void **state)
+{
+    (void)state;
+    expect_plain_green(MODEL("", RED_AND_BLUE GREENS LAYERS("2 3", "multiply", "0 0")));
+    expect_plain_green(
+        MODEL("", RED_AND_BLUE GREENS
+              "<compositematerials id='4' matid='2' matindices='0 1'><composite values='1 "
+              "1'/></compositematerials>" LAYERS("4 3", "multiply", "0 0")));
+    expect_plain_green(MODEL("", RED_AND_BLUE GREENS LAYERS("2 3 3", "mix multiply", "0 0 2")));
+    chiral_scene_destroy(expect_warning(
+        try_parts(MODEL("", RED_AND_BLUE GREENS LAYERS("2 3 3", "mix multiply", "0 1 0"))),
+        "these layers"));
+    chiral_scene_destroy(expect_warning(
+        try_parts(MODEL("", RED_AND_BLUE GREENS LAYERS("2 3 3", "mix multiply", "0 0 1"))),
+        "these layers"));
+}
+
 /* The area of the node's triangles that are red, green and blue. */
 static vec3 areas_by_color(const chiral_scene *scene, chiral_id node)
 {
@@ -292,6 +334,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(transforms_compose_and_come_out_in_millimetres),
         cmocka_unit_test(every_kind_of_property_gives_its_colour),
+        cmocka_unit_test(a_gradient_needs_three_properties),
+        cmocka_unit_test(a_material_is_never_multiplied),
         cmocka_unit_test(bambu_projects_show_their_solid_parts_in_colour),
         cmocka_unit_test(prusa_projects_show_their_solid_volumes_in_colour),
         cmocka_unit_test(faults_are_named),

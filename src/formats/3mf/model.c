@@ -108,11 +108,14 @@ static bool read_properties(threemf_file *file, const xml_element *element, uint
         return false;
     if (first == NO_INDEX)
         return true;
-    uint32_t members[3] = {first, first, first};
+    uint32_t members[3] = {first, NO_INDEX, NO_INDEX};
     if (!xml_get_whole(element, "p2", &members[1]) || !xml_get_whole(element, "p3", &members[2]) ||
         !xml_get_whole(element, "pid", &id) ||
         (id != NO_INDEX && !threemf_find_group(file, element, id, &group)))
         return false;
+    /* A gradient needs all three. */
+    if (members[1] == NO_INDEX || members[2] == NO_INDEX)
+        members[1] = members[2] = first;
     for (int i = 0; i < 3; i++)
         if (!threemf_find_property(file, element, group, members[i], &properties[i]))
             return false;

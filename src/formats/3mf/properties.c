@@ -172,7 +172,8 @@ bool threemf_open_composite(void *user, const xml_element *element)
         return false;
     for (size_t i = 0; i < recipe->count; i++)
         total += shares[i] = shares[i] > 0 ? math_min(shares[i], 1) : 0;
-    threemf_property mixture = {.color[3] = 1, .material = CHIRAL_NONE, .texture = NO_INDEX};
+    threemf_property mixture = {
+        .color[3] = 1, .material = CHIRAL_NONE, .texture = NO_INDEX, .is_composite = true};
     for (size_t i = 0; i < recipe->count; i++) {
         const threemf_property base = property_or_white(file, recipe->sources[i]);
         const double share = total > 0 ? shares[i] / total : 1 / (double)recipe->count;
@@ -199,6 +200,14 @@ bool threemf_open_multiproperties(void *user, const xml_element *element)
     return threemf_open_group(file, element);
 }
 
+static bool has_alpha(const threemf_file *file, const threemf_property *layer)
+{
+    if (layer->texture == NO_INDEX)
+        return layer->color[3] < 1;
+    const chiral_id image = file->textures.items[layer->texture].map.image;
+    return image != CHIRAL_NONE && file->source->scene->images.items[image].header.has_alpha;
+}
+
 /* One texture times a colour is all that a corner can hold. `is_exact` falls if more is needed. */
 static bool add_layer(threemf_file *file, threemf_property *stack, const threemf_property *layer,
                       const float backdrop[3], bool multiplies, bool *is_exact)
@@ -215,10 +224,9 @@ static bool add_layer(threemf_file *file, threemf_property *stack, const threemf
         }
         return true;
     }
-    const chiral_id image = file->textures.items[layer->texture].map.image;
-    if (image == CHIRAL_NONE)
+    if (file->textures.items[layer->texture].map.image == CHIRAL_NONE)
         return true;
-    const bool shows_below = file->source->scene->images.items[image].header.has_alpha;
+    const bool shows_below = has_alpha(file, layer);
     chiral_id material = layer->material;
     if (!multiplies && shows_below &&
         !threemf_flatten_texture(file, layer->texture, backdrop, &material))
@@ -242,19 +250,26 @@ bool threemf_open_multi(void *user, const xml_element *element)
         return false;
     threemf_property stack = WHITE;
     float backdrop[3] = {0}; /* The colour below any textures. */
-    bool is_exact = true, is_on_material = false;
+    bool is_exact = true, has_material = false, shows_material = false;
     for (size_t i = 0; i < recipe->count; i++) {
         uint32_t property;
         if (!threemf_find_property(file, element, recipe->sources[i], members[i], &property))
             return false;
         threemf_property layer = property_or_white(file, property);
-        /* The first layer is opaque, and whatever lies on a base material is mixed with it. */
-        const bool multiplies = i == 0 || (recipe->multiplies[i] && !is_on_material);
+        /* The first layer is opaque, and whatever lies on a material is mixed with it. */
+        const bool multiplies = i == 0 || (recipe->multiplies[i] && !(has_material && i == 1));
         if (stack.texture == NO_INDEX)
             memcpy(backdrop, stack.color, sizeof backdrop);
         if (!add_layer(file, &stack, &layer, backdrop, multiplies, &is_exact))
             return false;
-        is_on_material = layer.is_base;
+        if (i == 0) {
+            has_material = shows_material = layer.is_base || layer.is_composite;
+        } else if (multiplies) {
+            /* A material should show through a product, and take no part in it. */
+            is_exact &= !has_material || !(shows_material || has_alpha(file, &layer));
+        } else {
+            shows_material &= has_alpha(file, &layer);
+        }
     }
     const bool is_news = !is_exact && !file->has_warned_of_layers;
     file->has_warned_of_layers |= is_news;

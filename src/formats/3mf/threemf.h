@@ -45,7 +45,7 @@ typedef struct threemf_property {
     float uv[2];        /* From the top left. */
     chiral_id material; /* A base material's own; otherwise `color` tints it. */
     uint32_t texture;
-    bool is_base;
+    bool is_base, is_composite;
 } threemf_property;
 
 typedef struct threemf_texture {
