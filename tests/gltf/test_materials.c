@@ -152,6 +152,16 @@ static void every_extension_factor_is_read(void **state)
                   0.7F, 9, 0.8F, 5, 6, 0.9F);
 }
 
+static void an_index_of_refraction_is_at_least_1_or_infinite(void **state)
+{
+    const chiral_material *m = first_material(load_model(*state, MATERIAL("extensions": {
+        "KHR_materials_ior": {"ior": 0.5}, "KHR_materials_iridescence": {"iridescenceIor": 0}})));
+    assert_floats(((float[]){m->ior, m->iridescence_ior}), 1, 1);
+    m = first_material(load_model(*state, MATERIAL(
+        "extensions": {"KHR_materials_ior": {"ior": 0}})));
+    assert_floats(&m->ior, 0);
+}
+
 static void every_extension_map_has_its_own_place(void **state)
 {
     static const struct {
@@ -232,6 +242,7 @@ int main(void)
         cmocka_unit_test(any_two_uv_sets_can_be_used),
         cmocka_unit_test(uvs_are_scaled_then_turned_then_moved),
         cmocka_unit_test(every_extension_factor_is_read),
+        cmocka_unit_test(an_index_of_refraction_is_at_least_1_or_infinite),
         cmocka_unit_test(every_extension_map_has_its_own_place),
         cmocka_unit_test(other_shadings_ignore_their_fallbacks),
         cmocka_unit_test(a_variant_is_chosen_by_name_or_index),

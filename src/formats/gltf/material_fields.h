@@ -6,9 +6,10 @@
 
 typedef enum field_type {
     FIELD_END,
-    FIELD_NUMBER,
-    FIELD_AMOUNT,   /* Not below 0. */
-    FIELD_FRACTION, /* From 0 to 1. */
+    FIELD_AMOUNT,        /* Not below 0. */
+    FIELD_FRACTION,      /* From 0 to 1. */
+    FIELD_INDEX,         /* Of refraction: not below 1. */
+    FIELD_INDEX_OR_ZERO, /* Zero stands for infinity. */
     FIELD_RADIANS,
     FIELD_COLOR,
     FIELD_COLOR_AND_ALPHA,

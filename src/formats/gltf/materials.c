@@ -8,8 +8,9 @@ static bool read_number(json_cursor at, field_type type, float *value)
     if (!json_get_float(at, JSON_ANY, value))
         return false;
     const double stated = type == FIELD_RADIANS ? degrees_from_radians(*value) : *value;
-    *value = (float)math_clamp(stated, type == FIELD_RADIANS ? -FLT_MAX : 0,
-                               type == FIELD_FRACTION ? 1 : FLT_MAX);
+    const bool is_index = type == FIELD_INDEX || (type == FIELD_INDEX_OR_ZERO && stated != 0);
+    const double least = type == FIELD_RADIANS ? -FLT_MAX : is_index ? 1 : 0;
+    *value = (float)math_clamp(stated, least, type == FIELD_FRACTION ? 1 : FLT_MAX);
     return true;
 }
 
