@@ -192,10 +192,12 @@ LANE_INLINE vfloat background_cover(const shader *state, const fragments *f)
                : splat(1);
 }
 
-/* Glass whose index is that of air blurs nothing, however rough it is. */
+/* Glass whose index is that of air blurs nothing, however rough it is. The index 0 stands for
+ * infinity. */
 LANE_INLINE vfloat refracted_roughness(const shader *state, const fragments *f)
 {
-    return f->roughness * saturate(splat(2 * state->values->ior - 2));
+    const float ior = state->values->ior;
+    return f->roughness * saturate(splat(ior > 0 ? 2 * ior - 2 : 1));
 }
 
 /* How light divides at the top of the base material. */

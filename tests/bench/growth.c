@@ -111,7 +111,7 @@ static void print_lists(FILE *out, const patch *made, const char *vertex_label,
     }
 }
 
-/* The library's own writer would say "s off", which gives every corner a vertex of its own. */
+/* The library's own writer would say "s off", and such a mesh needs no normals. */
 static void write_smooth_obj(const model_plan *plan, const char *path)
 {
     const patch made = make_patch(plan, 0);
