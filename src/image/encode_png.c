@@ -17,7 +17,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 16, FEWEST_BANDS_TO_SHARE = 4 };
+enum { FILTER_UP = 2, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 16, FEWEST_BANDS_TO_SHARE = 4 };
 
 /* A chunk is a length, a name, the data and a CRC. A file opens with a signature and IHDR. */
 enum {
@@ -74,10 +74,11 @@ static unsigned char *compress_band(const unsigned char *bytes, int size, int *p
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #include <stb_image_write.h>
 
-/* stb keeps its settings in variables. Ours is written once, before any use. */
+/* stb keeps its settings in variables. Ours is written once, before any use. Paeth's filter would
+ * make smaller files, which take twice as long to read. */
 static void configure(void)
 {
-    stbi_write_force_png_filter = FILTER_PAETH;
+    stbi_write_force_png_filter = FILTER_UP;
 }
 
 typedef struct png_job {

@@ -121,16 +121,36 @@ static void write_smooth_obj(const model_plan *plan, const char *path)
     release_patch(&made);
 }
 
+/* As scanners write it, with no normals. */
+static FILE *start_ply(const char *path, const char *encoding, const chiral_mesh *mesh)
+{
+    FILE *out = require_memory(fopen(path, "w"));
+    fprintf(out,
+            "ply\nformat %s 1.0\nelement vertex %u\nproperty float x\nproperty float y\n"
+            "property float z\nelement face %u\nproperty list uchar int vertex_indices\n"
+            "end_header\n",
+            encoding, mesh->vertex_count, mesh->index_count / 3);
+    return out;
+}
+
 static void write_text_ply(const model_plan *plan, const char *path)
 {
     const patch made = make_patch(plan, 0);
-    FILE *out = require_memory(fopen(path, "w"));
-    fprintf(out,
-            "ply\nformat ascii 1.0\nelement vertex %u\nproperty float x\nproperty float y\n"
-            "property float z\nelement face %u\nproperty list uchar int vertex_indices\n"
-            "end_header\n",
-            made.mesh.vertex_count, made.mesh.index_count / 3);
+    FILE *out = start_ply(path, "ascii", &made.mesh);
     print_lists(out, &made, "", "3 ", 0);
+    require(fclose(out) == 0, path);
+    release_patch(&made);
+}
+
+static void write_binary_ply(const model_plan *plan, const char *path)
+{
+    const patch made = make_patch(plan, 0);
+    FILE *out = start_ply(path, "binary_little_endian", &made.mesh);
+    fwrite(made.positions, sizeof(float[3]), made.mesh.vertex_count, out);
+    for (size_t i = 0; i < made.mesh.index_count; i += 3) {
+        fputc(3, out);
+        fwrite(made.indices + i, sizeof *made.indices, 3, out);
+    }
     require(fclose(out) == 0, path);
     release_patch(&made);
 }
@@ -243,7 +263,7 @@ typedef struct format {
 static const format FORMATS[] = {
     {"Binary STL", "a.stl", write_with_library, TRIANGLES},
     {"ASCII STL", "a.stl", write_ascii_stl, TRIANGLES},
-    {"Binary PLY", "a.ply", write_with_library, TRIANGLES},
+    {"Binary PLY", "a.ply", write_binary_ply, TRIANGLES},
     {"Text PLY", "a.ply", write_text_ply, TRIANGLES},
     {"OBJ", "a.obj", write_smooth_obj, TRIANGLES},
     {"Faceted OBJ", "a.obj", write_with_library, MATERIALS},
