@@ -8,7 +8,7 @@
 /* In the order of chiral_isa. */
 #define ISA_NAMES "auto|sse2|avx2|avx512|neon"
 
-/* In the order of chiral_view_layout, and then the file's own. */
+/* In the order of chiral_views_layout, and then the file's own. */
 #define VIEW_SET_NAMES "turntable|sphere|hemisphere|random|sides|cameras"
 
 /* The presets that chiral_basis_parse knows. */

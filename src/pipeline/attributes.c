@@ -19,11 +19,6 @@ typedef struct slot_group {
     vfloat side; /* -1 where the surface is turned round to show its back. */
 } slot_group;
 
-LANE_INLINE vfloat3 corner3(const slot_group *group, const float *triples, int corner)
-{
-    return first_three(gather_corner(triples, 3, group->elements, corner));
-}
-
 LANE_INLINE void put_plane(const slot_group *group, size_t plane, vfloat values)
 {
     store(group->state->planes[plane] + group->place, values);
@@ -66,12 +61,12 @@ LANE_INLINE void set_up_positions(slot_group *group)
 {
     const float(*m)[4] = group->source->view_from_mesh;
     const chiral_mesh *geometry = group->source->geometry;
-    const vfloat3 first = corner3(group, geometry->positions, 0);
+    const vfloat3 first = gather_corner3(geometry->positions, group->elements, 0);
     group->origin = transform_point(m, first);
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++)
-        group->edges[i] =
-            transform_direction(m, sub3(corner3(group, geometry->positions, i + 1), first));
+        group->edges[i] = transform_direction(
+            m, sub3(gather_corner3(geometry->positions, group->elements, i + 1), first));
     if (geometry->topology != CHIRAL_TRIANGLES) {
         const vfloat3 end = add3(group->origin, group->edges[0]);
         group->edges[1] = find_line_axes(&group->state->area->job->lens, group->origin, end).across;
@@ -124,7 +119,8 @@ LANE_INLINE void set_up_normals(slot_group *group, const surface_frame *frame)
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         normals[i] =
-            given ? transform_linear(frame->normals, corner3(group, given, i)) : grey(splat(0));
+            given ? transform_linear(frame->normals, gather_corner3(given, group->elements, i))
+                  : grey(splat(0));
     vfloat3 sum = add3(normals[0], add3(normals[1], normals[2]));
     const vmask unusable = mask_not(less(splat(1e-30F), dot3(sum, sum)));
     const bool turns = source->material->two_sided && (group->state->features & FEATURE_LIT);

@@ -9,7 +9,7 @@ LANE_INLINE void fetch_corners(const float *positions, const element *first, vfl
 {
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        corners[i] = first_three(gather_corner(positions, 3, first, i));
+        corners[i] = gather_corner3(positions, first, i);
 }
 
 /* The cell's number along one axis, with two zeros after each of its ten bits. */

@@ -1,5 +1,4 @@
-/* Asks for a cluster's data before it is needed. A mesh of one cluster is taken to be in cache: it
- * is drawn once, or as many instances. */
+/* Asks for a cluster's data before it is needed. */
 #ifndef PIPELINE_PREFETCH_H
 #define PIPELINE_PREFETCH_H
 
@@ -7,8 +6,9 @@
 
 enum { ELEMENTS_PER_CACHE_LINE = 64 / sizeof(element) };
 
-/* Sifting leaves few of a cluster's elements, and has just read their positions. */
-LANE_INLINE bool is_unsifted(const bin_entry *entry)
+/* Only then do vertices repay prefetching: sifting has just read those of the few elements that it
+ * leaves, and a small mesh is drawn once, or as many instances. */
+LANE_INLINE bool is_full_cluster(const bin_entry *entry)
 {
     return entry->elements == UINT64_MAX;
 }

@@ -81,7 +81,7 @@ static void prefetch_ahead(const tile *area, const bin_entry *entries, size_t co
         prefetch_draw(&draws[entries[12].draw]);
     if (count > 4)
         prefetch_elements(&draws[entries[4].draw], entries[4].cluster);
-    if (count > 2 && is_unsifted(&entries[2]))
+    if (count > 2 && is_full_cluster(&entries[2]))
         prefetch_positions(&draws[entries[2].draw], entries[2].cluster);
 }
 
@@ -109,7 +109,7 @@ static bool find_visible(const tile *area)
             cut_out(area, &hits);
             write_hits(area, &hits);
         }
-        if (is_unsifted(entry))
+        if (is_full_cluster(entry))
             prefetch_normals(&area->job->draws[entry->draw], entry->cluster);
         work->visits.items[work->visits.count++] = hits;
     }

@@ -30,14 +30,18 @@ LANE_INLINE vquad gather_corner(const float *values, size_t width, const element
                            sizeof(element) / sizeof(uint32_t), width * sizeof(float));
 }
 
+LANE_INLINE vfloat3 gather_corner3(const float *triples, const element *first, int corner)
+{
+    return first_three(gather_corner(triples, 3, first, corner));
+}
+
 /* The corners of LANES elements in a row, in view space. */
 LANE_INLINE void transform_corners(const draw *source, const element *first, vfloat3 view[3])
 {
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        view[i] =
-            transform_point(source->view_from_mesh,
-                            first_three(gather_corner(source->geometry->positions, 3, first, i)));
+        view[i] = transform_point(source->view_from_mesh,
+                                  gather_corner3(source->geometry->positions, first, i));
 }
 
 #endif

@@ -10,12 +10,11 @@
 
 enum { RUN_CORNERS = 384, RUNS_PER_TASK = 128, SEED_SAMPLES = 256, SCATTER_SAMPLES = 8 };
 
-static void box_runs_task(void *context, size_t task, uint32_t thread)
+/* The range counts from the first run that has no box. */
+static void box_runs(void *context, size_t begin, size_t end)
 {
-    (void)thread;
     run_set *set = context;
-    const size_t first = set->boxes.count + task * RUNS_PER_TASK;
-    for (size_t i = first; i < first + RUNS_PER_TASK && i < set->runs.count; i++) {
+    for (size_t i = set->boxes.count + begin; i < set->boxes.count + end; i++) {
         const corner_run *run = &set->runs.items[i];
         set->boxes.items[i] = part_measure_corners(run->part, run->first, run->count);
     }
@@ -25,8 +24,7 @@ static bool box_new_runs(run_set *set, thread_pool *pool)
 {
     if (!ARRAY_RESERVE(set->boxes, set->runs.count))
         return false;
-    const size_t added = set->runs.count - set->boxes.count;
-    pool_run(pool, (added + RUNS_PER_TASK - 1) / RUNS_PER_TASK, box_runs_task, set);
+    pool_run_ranges(pool, set->runs.count - set->boxes.count, RUNS_PER_TASK, box_runs, set);
     set->boxes.count = set->runs.count;
     return true;
 }

@@ -1,5 +1,6 @@
 /* For every reader: how long a million triangles take to load, and how time and memory grow with a
  * file's triangles, nodes and materials. */
+#include "base/clock.h"
 #include "base/memory.h"
 #include "bench/require.h"
 #include "support/archive.h"
@@ -11,7 +12,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { SIDE = 256, RUNS = 3, LOADS = 5, FACTOR = 10, MILLION = 1000000 };
@@ -222,13 +222,6 @@ static void load(const model_plan *plan, const char *path)
     chiral_scene_destroy(scene);
 }
 
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
-
 typedef struct cost {
     double ms, cpu_ms, megabytes;
 } cost;
@@ -239,7 +232,7 @@ typedef void step(const model_plan *plan, const char *path);
 static cost run_apart(step *work, const model_plan *plan, const char *path)
 {
     fflush(stdout);
-    const double start = now_ms();
+    int64_t mark = clock_nanoseconds();
     const pid_t child = fork();
     if (child == 0) {
         work(plan, path);
@@ -248,7 +241,7 @@ static cost run_apart(step *work, const model_plan *plan, const char *path)
     int status;
     struct rusage used;
     require(child > 0 && wait4(child, &status, 0, &used) == child && status == 0, path);
-    return (cost){now_ms() - start,
+    return (cost){1e-6 * (double)clock_lap(&mark),
                   1e3 * (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
                       1e-3 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec),
                   (double)used.ru_maxrss / 1024};

@@ -86,7 +86,7 @@ static bool has_changed_since(const char *path, struct timespec time)
            (status.st_ctim.tv_sec == time.tv_sec && status.st_ctim.tv_nsec > time.tv_nsec);
 }
 
-json_t *record_sources(const job *work, struct timespec read_at, report *out)
+bool record_add_sources(json_t *record, const job *work, struct timespec read_at, report *out)
 {
     size_t count = 0;
     const char **paths = job_sources(work, &count, out);
@@ -98,7 +98,7 @@ json_t *record_sources(const job *work, struct timespec read_at, report *out)
             sources, json_pack("{s:o, s:o}", "path", json_from_text(paths[i]), "stamp", stamp));
     }
     free(paths);
-    return sources;
+    return json_add(record, json_pack("{s:o}", "sources", sources), out);
 }
 
 /* Outputs. */

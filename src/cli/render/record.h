@@ -15,12 +15,12 @@ enum { RECIPE_SIZE = 17 };
 void recipe_from_request(const request *asked, const output_patterns *patterns,
                          char recipe[RECIPE_SIZE]);
 
-/* With no outputs, no sources and no outcome yet. This and the next give NULL if memory is out. */
+/* With no outputs, no sources and no outcome yet. NULL if memory is out. */
 json_t *record_start(const char *input, const char *name, job_share share, const char *recipe);
 
-/* The job's sources with their stamps. One that has changed since `read_at` gets a stamp that will
- * never match. */
-json_t *record_sources(const job *work, struct timespec read_at, report *out);
+/* Adds the job's sources with their stamps. One that has changed since `read_at` gets a stamp that
+ * will never match. */
+bool record_add_sources(json_t *record, const job *work, struct timespec read_at, report *out);
 
 /* Lists the kept files as outputs and the rest as pending. Save the record before writing them. */
 bool record_begin(json_t *record, const job *work, const file_list *files, report *out);

@@ -44,7 +44,7 @@ static bool write_on_record(const job *work, const file_list *files, struct time
     char recipe[RECIPE_SIZE];
     recipe_from_request(work->asked, work->patterns, recipe);
     json_t *record = record_start(work->asked->input, work->name, (job_share){0, 1}, recipe);
-    if (!json_add(record, json_pack("{s:o}", "sources", record_sources(work, read_at, out)), out) ||
+    if (!record_add_sources(record, work, read_at, out) ||
         !record_begin(record, work, files, out)) {
         json_decref(record);
         return false;

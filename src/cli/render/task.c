@@ -25,8 +25,7 @@ static void do_job(const batch *run, batch_task task, const crew_desk *desk, jso
     struct timespec read_at = run->started;
     if (!run->environment)
         clock_gettime(CLOCK_REALTIME, &read_at);
-    if (job_open(&work, run->environment, log) &&
-        json_add(record, json_pack("{s:o}", "sources", record_sources(&work, read_at, log)), log) &&
+    if (job_open(&work, run->environment, log) && record_add_sources(record, &work, read_at, log) &&
         files_list(&work, task.share, &files, log) &&
         guard_check(&run->watch, task.input, &files, log) && files_prepare(&work, &files, log) &&
         record_find_kept(earlier, record, &files, log))
