@@ -99,7 +99,8 @@ LANE_INLINE void collect(const tile *area, visit *visits, size_t count, bool wri
     for (visit *next = visits; next < visits + count; next++) {
         next->fragment_count = 0;
         const size_t listed = work->fragments.count;
-        if (!WORKSPACE_RESERVE(work, fragments, listed + ((size_t)next->hit_count + 1) * LANES))
+        if (next->hit_count == 0 ||
+            !WORKSPACE_RESERVE(work, fragments, listed + ((size_t)next->hit_count + 1) * LANES))
             continue;
         next->fragment_count =
             (uint32_t)WITH_SAMPLES(area->job->samples, list_fragments, area, next,
