@@ -8,12 +8,16 @@ target_sources(chiral_objects PRIVATE
     defaults.c
     deform.c
     extent.c
+    fans.c
+    flats.c
     framing.c
+    gentle.c
     inspect.c
     material.c
     mesh.c
     node.c
     normals.c
+    places.c
     polygon.c
     pose.c
     scene.c
@@ -23,7 +27,6 @@ target_sources(chiral_objects PRIVATE
     splits.c
     stack.c
     subtree.c
-    surface.c
     tangents.c
     vertices.c
     viewport.c

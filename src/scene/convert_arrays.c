@@ -211,7 +211,7 @@ void arrays_install(const converted_arrays *arrays, chiral_scene *scene)
         memcpy(arrays->uses.items[i].pointer, &arrays->uses.items[i].copy, sizeof(void *));
     for (size_t i = 0; i < scene->parts.count; i++) {
         mesh_part *part = &scene->parts.items[i];
-        part->bounds = part_measure(part);
+        part_measure(part, NULL);
         free(atomic_exchange(&part->clusters, NULL));
     }
 }

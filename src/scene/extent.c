@@ -8,16 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUN_CORNERS = 384, RUNS_PER_TASK = 128, SEED_SAMPLES = 256, SCATTER_SAMPLES = 8 };
+enum { RUNS_PER_TASK = 128, SEED_SAMPLES = 256, SCATTER_SAMPLES = 8 };
+
+static chiral_bounds box_of(const corner_run *run)
+{
+    const mesh_part *part = run->part;
+    return part->run_boxes ? part->run_boxes[run->first / RUN_CORNERS]
+                           : part_measure_corners(part, run->first, run->count);
+}
 
 /* The range counts from the first run that has no box. */
 static void box_runs(void *context, size_t begin, size_t end)
 {
     run_set *set = context;
-    for (size_t i = set->boxes.count + begin; i < set->boxes.count + end; i++) {
-        const corner_run *run = &set->runs.items[i];
-        set->boxes.items[i] = part_measure_corners(run->part, run->first, run->count);
-    }
+    for (size_t i = set->boxes.count + begin; i < set->boxes.count + end; i++)
+        set->boxes.items[i] = box_of(&set->runs.items[i]);
 }
 
 static bool box_new_runs(run_set *set, thread_pool *pool)
@@ -33,7 +38,7 @@ static bool add_runs(run_set *set, const mesh_part *parts, uint32_t part_count, 
 {
     range->first = set->runs.count;
     for (const mesh_part *part = parts; part < parts + part_count; part++) {
-        const size_t corners = (size_t)part_element_count(part) * part->geometry.topology;
+        const size_t corners = part_corner_count(part);
         for (size_t first = 0; first < corners; first += RUN_CORNERS) {
             const size_t count = corners - first < RUN_CORNERS ? corners - first : RUN_CORNERS;
             if (!ARRAY_PUSH(
@@ -54,8 +59,7 @@ static bool is_scattered(const corner_run *runs, size_t count)
         part->geometry.vertex_count > part->geometry.index_count)
         return false;
     for (size_t i = 0; i < SCATTER_SAMPLES; i++) {
-        const corner_run *run = &runs[i * count / SCATTER_SAMPLES];
-        const chiral_bounds box = part_measure_corners(part, run->first, run->count);
+        const chiral_bounds box = box_of(&runs[i * count / SCATTER_SAMPLES]);
         if (2 * vec3_length(bounds_half_size(&box)) < vec3_length(bounds_half_size(&part->bounds)))
             return false;
     }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MEASURED_PIECES = 64, LEAST_PIECE = 1 << 16 };
+enum { CORNERS_PER_TASK = 128 * RUN_CORNERS };
 
 typedef struct float_box {
     float low[3], high[3];
@@ -27,32 +27,25 @@ chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t c
     return (chiral_bounds){vec3_from_floats(box.low), vec3_from_floats(box.high)};
 }
 
-typedef struct measure_job {
-    const mesh_part *part;
-    size_t piece;
-    chiral_bounds *boxes;
-} measure_job;
-
-static void measure_piece(void *context, size_t begin, size_t end)
+static void measure_runs(void *context, size_t begin, size_t end)
 {
-    const measure_job *job = context;
-    job->boxes[begin / job->piece] = part_measure_corners(job->part, begin, end - begin);
+    const mesh_part *part = context;
+    for (size_t first = begin; first < end; first += RUN_CORNERS)
+        part->run_boxes[first / RUN_CORNERS] = part_measure_corners(
+            part, first, end - first < RUN_CORNERS ? end - first : RUN_CORNERS);
 }
 
-static chiral_bounds measure_on(thread_pool *pool, const mesh_part *part)
+static size_t run_count(const mesh_part *part)
 {
-    const size_t corners = (size_t)part_element_count(part) * part->geometry.topology;
-    chiral_bounds boxes[MEASURED_PIECES], all = bounds_empty();
-    measure_job job = {part, LEAST_PIECE + corners / MEASURED_PIECES, boxes};
-    pool_run_ranges(pool, corners, job.piece, measure_piece, &job);
-    for (size_t first = 0; first < corners; first += job.piece)
-        bounds_merge(&all, &boxes[first / job.piece]);
-    return all;
+    return (part_corner_count(part) + RUN_CORNERS - 1) / RUN_CORNERS;
 }
 
-chiral_bounds part_measure(const mesh_part *part)
+void part_measure(mesh_part *part, thread_pool *pool)
 {
-    return measure_on(NULL, part);
+    pool_run_ranges(pool, part_corner_count(part), CORNERS_PER_TASK, measure_runs, part);
+    part->bounds = bounds_empty();
+    for (size_t run = 0; run < run_count(part); run++)
+        bounds_merge(&part->bounds, &part->run_boxes[run]);
 }
 
 vec3 mesh_choose_origin(const chiral_bounds *bounds)
@@ -65,7 +58,11 @@ vec3 mesh_choose_origin(const chiral_bounds *bounds)
 chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
                           const mesh_part *parts, size_t part_count, chiral_error *error)
 {
-    if (!ARRAY_RESERVE(scene->parts, scene->parts.count + part_count) ||
+    size_t runs = 0;
+    for (size_t i = 0; i < part_count; i++)
+        runs += run_count(&parts[i]);
+    chiral_bounds *boxes = arena_allocate(&scene->memory, runs, sizeof *boxes);
+    if (!boxes || !ARRAY_RESERVE(scene->parts, scene->parts.count + part_count) ||
         !ARRAY_RESERVE(scene->meshes, scene->meshes.count + 1)) {
         fail_memory(error);
         return CHIRAL_NONE;
@@ -78,7 +75,9 @@ chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mes
         memcpy(part, &parts[i], sizeof *part);
         atomic_init(&part->clusters, NULL);
         part->first_number = mesh.element_count;
-        part->bounds = measure_on(pool, part);
+        part->run_boxes = boxes;
+        boxes += run_count(part);
+        part_measure(part, pool);
         mesh.element_count += part_element_count(part);
     }
     scene->meshes.items[scene->meshes.count] = mesh;

@@ -1,17 +1,16 @@
 /* The triangles round a place form a fan. Blades of the fan that share a smooth edge form a sheet,
- * and each sheet gets the weighted mean of its blades' normals. */
+ * and each sheet gets the weighted mean of its blades' normals. gentle.c first settles the places
+ * that are plainly one sheet. */
 #include "scene/normals.h"
 
+#include "scene/gentle.h"
 #include "scene/splits.h"
-#include "scene/surface.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     BLOCK = 1 << 12,
-    CLEARED_BLOCK = 1 << 17,
     FANS_FETCHED = 64,
     BLADES_FETCHED = 6,
     BLADES_PER_EDGE = 4, /* Those compared: enough for two sheets back to back. */
@@ -22,9 +21,6 @@ enum {
  * makes steep edges that are not creases. */
 static const double MACHINED_CREASE_DEGREES = 32, SCANNED_CREASE_DEGREES = 76;
 static const double GROUPED_CREASE_DEGREES = 170;
-
-/* In a fan this flat, the weights' dependence on the triangulation cannot be seen. */
-static const double MACHINED_GENTLE_DEGREES = 2;
 
 typedef struct fan_blade {
     uint32_t corner;
@@ -43,11 +39,11 @@ typedef struct fan_scratch {
 } fan_scratch;
 
 typedef struct smoother {
-    mesh_surface surface;
-    const uint32_t *groups;
+    triangle_mesh mesh;
+    surface_kind kind;
+    fan_set fans;        /* At the places that are not gentle. */
+    surface_flat *flats; /* Of the fans' faces; NULL unless the surface is machined. */
     double crease_cosine, grouped_cosine;
-    /* How far a blade of a gentle fan may be from its mean. */
-    double gentle_cosine, fine_gentle_cosine;
     float *normals; /* Of each vertex; zero until it is set. */
     block_splits *splits;
     atomic_bool out_of_memory;
@@ -55,7 +51,7 @@ typedef struct smoother {
 
 static uint32_t group_of(const smoother *job, uint32_t corner)
 {
-    return job->groups ? job->groups[corner / 3] : SMOOTHING_BY_ANGLE;
+    return smoothing_group(&job->mesh, job->fans.triangles[corner / 3]);
 }
 
 static double crease_cosine(const smoother *job, uint32_t corner)
@@ -64,57 +60,26 @@ static double crease_cosine(const smoother *job, uint32_t corner)
 }
 
 /* Squaring a flat's area lets it overrule the narrow facets of a fillet, and so stay flat. */
-static double face_weight(const smoother *job, const surface_face *face)
+static double face_weight(const smoother *job, const fan_face *face)
 {
     const double area = face_area(face);
-    return job->surface.is_machined ? area * area : area;
+    return job->kind.is_machined ? area * area : area;
 }
 
-/* Most fans are one sheet, which shows without looking at their edges. */
-static bool smooth_gentle_fan(const smoother *job, uint32_t place)
-{
-    const mesh_surface *surface = &job->surface;
-    const uint32_t first = surface->first_corner[place], *next = surface->next_corner;
-    vec3 sum = {0};
-    bool is_fine = true;
-    for (uint32_t corner = first; corner != NO_INDEX; corner = next[corner]) {
-        const surface_face *face = &surface->faces[corner / 3];
-        sum = vec3_add(sum, vec3_scale(vec3_from_floats(face->normal), face_weight(job, face)));
-        is_fine &= face->size <= surface->fine_size;
-    }
-    const double length = vec3_length(sum);
-    const double least = length * (is_fine ? job->fine_gentle_cosine : job->gentle_cosine);
-    const uint32_t group = group_of(job, first);
-    for (uint32_t corner = first; corner != NO_INDEX; corner = next[corner])
-        if (!(vec3_dot(sum, vec3_from_floats(surface->faces[corner / 3].normal)) > least) ||
-            group_of(job, corner) != group || group == SMOOTHING_OFF)
-            return false;
-
-    const vec3 normal = vec3_scale(sum, 1 / length);
-    if (surface->is_merged)
-        vec3_to_floats(normal, job->normals + 3 * (size_t)place);
-    else
-        for (uint32_t corner = first; corner != NO_INDEX; corner = next[corner])
-            vec3_to_floats(normal, job->normals + 3 * (size_t)surface->corners[corner]);
-    return true;
-}
-
-static bool collect_blades(const mesh_surface *surface, uint32_t place, fan_scratch *fan)
+static bool collect_blades(const fan_set *fans, uint32_t place, fan_scratch *fan)
 {
     fan->blades.count = 0;
-    for (uint32_t corner = surface->first_corner[place]; corner != NO_INDEX;
-         corner = surface->next_corner[corner]) {
+    for (uint32_t corner = fans->first_corner[place]; corner != NO_INDEX;
+         corner = fans->next_corner[corner]) {
         if (!ARRAY_RESERVE(fan->blades, fan->blades.count + 1))
             return false;
-        const uint32_t side = corner % 3, *triangle = surface->corners + (corner - side);
+        const uint32_t side = corner % 3, *vertices = face_vertices(fans, corner / 3);
         fan_blade *blade = &fan->blades.items[fan->blades.count];
         blade->corner = corner;
         blade->sheet = (uint32_t)fan->blades.count++;
-        for (uint32_t k = 0; k < 2; k++) {
-            const uint32_t end = triangle[(side + 1 + k) % 3];
-            blade->ends[k] = surface->is_merged ? end : surface->places[end];
-        }
-        blade->normal = vec3_from_floats(surface->faces[corner / 3].normal);
+        for (uint32_t k = 0; k < 2; k++)
+            blade->ends[k] = place_of(fans->mesh, vertices[(side + 1 + k) % 3]);
+        blade->normal = vec3_from_floats(fans->faces[corner / 3].normal);
         blade->sum = (vec3){0};
         blade->is_curved = false;
     }
@@ -137,8 +102,9 @@ static void join_if_smooth(const smoother *job, fan_blade *blades, uint32_t a, u
     const double cosine = vec3_dot(one->normal, other->normal) * (a % 2 == b % 2 ? -1 : 1);
     if (group == SMOOTHING_OFF || group != group_of(job, other->corner) ||
         cosine < crease_cosine(job, one->corner) ||
-        (group == SMOOTHING_BY_ANGLE &&
-         surface_has_design_edge(&job->surface, one->corner / 3, other->corner / 3, cosine)))
+        (group == SMOOTHING_BY_ANGLE && job->flats &&
+         flats_meet_at_design_edge(&job->fans, &job->kind, job->flats, one->corner / 3,
+                                   other->corner / 3, cosine)))
         return;
     fan_blade *first = sheet_of(blades, a / 2), *second = sheet_of(blades, b / 2);
     first->sheet = second->sheet = first < second ? first->sheet : second->sheet;
@@ -191,7 +157,7 @@ static void measure_angles(const vertex_arrays *vertices, uint32_t place, fan_sc
 
 static void add_to_sheet(const smoother *job, const fan_blade *blade, vec3 *sum)
 {
-    const double weight = blade->degrees * face_weight(job, &job->surface.faces[blade->corner / 3]);
+    const double weight = blade->degrees * face_weight(job, &job->fans.faces[blade->corner / 3]);
     /* The margin keeps rounding from turning a blade at a right angle over. */
     const double along = vec3_dot(*sum, blade->normal);
     const bool backwards = along < 0 && along * along > 0.25 * vec3_dot(*sum, *sum);
@@ -207,7 +173,8 @@ static bool same_normal(const float a[3], const float b[3])
 static inline __attribute__((always_inline)) bool give_normal(const smoother *job, uint32_t corner,
                                                               vec3 normal, block_splits *splits)
 {
-    const uint32_t source = job->surface.corners[corner];
+    const uint32_t mesh_corner = 3 * job->fans.triangles[corner / 3] + corner % 3;
+    const uint32_t source = job->mesh.corners[mesh_corner];
     const float wanted[3] = {(float)normal.x, (float)normal.y, (float)normal.z};
     float *own = job->normals + 3 * (size_t)source;
     if (floats_are_zero(own)) {
@@ -221,19 +188,19 @@ static inline __attribute__((always_inline)) bool give_normal(const smoother *jo
     for (size_t copy = count; copy-- > splits->earlier_copies && count - copy <= COPIES_SEARCHED;) {
         const vertex_copy *made = &splits->copies.items[copy];
         if (same_normal(made->normal, wanted) && made->source == source)
-            return ARRAY_PUSH(splits->moves, (corner_move){corner, (uint32_t)copy});
+            return ARRAY_PUSH(splits->moves, (corner_move){mesh_corner, (uint32_t)copy});
     }
     return ARRAY_PUSH(splits->copies, (vertex_copy){source, {wanted[0], wanted[1], wanted[2]}}) &&
-           ARRAY_PUSH(splits->moves, (corner_move){corner, (uint32_t)count});
+           ARRAY_PUSH(splits->moves, (corner_move){mesh_corner, (uint32_t)count});
 }
 
 static bool smooth_creased_fan(const smoother *job, uint32_t place, fan_scratch *fan,
                                block_splits *splits)
 {
-    if (!collect_blades(&job->surface, place, fan) || !find_sheets(job, fan))
+    if (!collect_blades(&job->fans, place, fan) || !find_sheets(job, fan))
         return false;
     fan_blade *blades = fan->blades.items;
-    measure_angles(job->surface.vertices, place, fan);
+    measure_angles(job->mesh.vertices, place, fan);
     for (uint32_t i = 0; i < fan->blades.count; i++)
         add_to_sheet(job, &blades[i], &blades[blades[i].sheet].sum);
     for (uint32_t i = 0; i < fan->blades.count; i++) {
@@ -252,20 +219,20 @@ static bool smooth_creased_fan(const smoother *job, uint32_t place, fan_scratch 
 
 static bool is_faceted(const smoother *job, uint32_t place)
 {
-    uint32_t corner = job->surface.first_corner[place];
+    uint32_t corner = job->fans.first_corner[place];
     while (corner != NO_INDEX && group_of(job, corner) == SMOOTHING_OFF)
-        corner = job->surface.next_corner[corner];
+        corner = job->fans.next_corner[corner];
     return corner == NO_INDEX;
 }
 
 static bool smooth_fan(const smoother *job, uint32_t place, fan_scratch *fan, block_splits *splits)
 {
-    const mesh_surface *surface = &job->surface;
+    const fan_set *fans = &job->fans;
     if (!is_faceted(job, place))
-        return smooth_gentle_fan(job, place) || smooth_creased_fan(job, place, fan, splits);
-    for (uint32_t corner = surface->first_corner[place]; corner != NO_INDEX;
-         corner = surface->next_corner[corner]) {
-        const vec3 normal = vec3_from_floats(surface->faces[corner / 3].normal);
+        return smooth_creased_fan(job, place, fan, splits);
+    for (uint32_t corner = fans->first_corner[place]; corner != NO_INDEX;
+         corner = fans->next_corner[corner]) {
+        const vec3 normal = vec3_from_floats(fans->faces[corner / 3].normal);
         /* Adding zero turns -0 into 0, as a sum does. */
         if (!give_normal(job, corner, vec3_normalize(vec3_add(normal, (vec3){0})), splits))
             return false;
@@ -274,16 +241,17 @@ static bool smooth_fan(const smoother *job, uint32_t place, fan_scratch *fan, bl
 }
 
 /* Walking one fan waits for memory at every step. Walking many in step overlaps those waits. */
-static void fetch_fans(const mesh_surface *surface, size_t begin, size_t end)
+static void fetch_fans(const fan_set *fans, const uint32_t *places, size_t count)
 {
     uint32_t corners[FANS_FETCHED];
-    const size_t count = end - begin < FANS_FETCHED ? end - begin : FANS_FETCHED;
-    memcpy(corners, surface->first_corner + begin, count * sizeof *corners);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = fans->first_corner[places[i]];
     for (int blade = 0; blade < BLADES_FETCHED; blade++) {
         for (size_t i = 0; i < count; i++) {
             const uint32_t corner = corners[i] == NO_INDEX ? 0 : corners[i];
-            __builtin_prefetch(&surface->faces[corner / 3]);
-            corners[i] = surface->next_corner[corner];
+            __builtin_prefetch(&fans->faces[corner / 3]);
+            __builtin_prefetch(face_vertices(fans, corner / 3));
+            corners[i] = fans->next_corner[corner];
         }
     }
 }
@@ -294,11 +262,18 @@ static void smooth_places(void *context, size_t begin, size_t end)
     fan_scratch fan = {0};
     block_splits splits = {0};
     bool done = true;
-    for (uint32_t place = (uint32_t)begin; place < end && done; place++) {
-        if (place % FANS_FETCHED == 0)
-            fetch_fans(&job->surface, place, end);
-        splits.earlier_copies = splits.copies.count;
-        done = smooth_fan(job, place, &fan, &splits);
+    for (uint32_t next = (uint32_t)begin; next < end && done;) {
+        uint32_t places[FANS_FETCHED];
+        size_t count = 0;
+        for (; next < end && count < FANS_FETCHED; next++) {
+            places[count] = next;
+            count += job->fans.first_corner[next] != NO_INDEX;
+        }
+        fetch_fans(&job->fans, places, count);
+        for (size_t i = 0; i < count && done; i++) {
+            splits.earlier_copies = splits.copies.count;
+            done = smooth_fan(job, places[i], &fan, &splits);
+        }
     }
     job->splits[begin / BLOCK] = splits;
     if (!done)
@@ -307,41 +282,47 @@ static void smooth_places(void *context, size_t begin, size_t end)
     free(fan.edges.items);
 }
 
-/* Moves the generated normals into `vertices`, where those have none, and makes the copies. */
-static bool apply(smoother *job, vertex_arrays *vertices, size_t block_count, thread_pool *pool)
+/* Moves the generated normals into the vertices, where those have none, and makes the copies. */
+static bool apply(smoother *job, size_t block_count, thread_pool *pool)
 {
+    vertex_arrays *vertices = job->mesh.vertices;
     float *given = vertices->values[VERTEX_NORMAL];
     for (size_t i = 0; given && i < 3 * (size_t)vertices->count; i += 3)
         if (!floats_are_zero(given + i))
             memcpy(job->normals + i, given + i, 3 * sizeof *given);
     vertices->values[VERTEX_NORMAL] = job->normals;
     job->normals = given;
-    return splits_apply(job->splits, block_count, given, vertices, job->surface.corners, pool);
+    return splits_apply(job->splits, block_count, given, vertices, job->mesh.corners, pool);
 }
 
-static void clear_normals(void *normals, size_t begin, size_t end)
+static bool smooth_all(smoother *job, thread_pool *pool)
 {
-    memset((float *)normals + 3 * begin, 0, (end - begin) * sizeof(float[3]));
-}
-
-static bool generate(smoother *job, vertex_arrays *vertices, thread_pool *pool)
-{
-    const size_t count = vertices->count, block_count = (count + BLOCK - 1) / BLOCK;
-    const bool machined = job->surface.is_machined;
-    const double crease = machined ? MACHINED_CREASE_DEGREES : SCANNED_CREASE_DEGREES;
+    const size_t count = job->mesh.vertices->count;
+    const bool is_machined = job->kind.is_machined;
+    const double crease = is_machined ? MACHINED_CREASE_DEGREES : SCANNED_CREASE_DEGREES;
     job->crease_cosine = cos_degrees(crease);
-    job->fine_gentle_cosine = cos_degrees(crease / 2);
-    job->gentle_cosine = cos_degrees(machined ? MACHINED_GENTLE_DEGREES : crease / 2);
     job->grouped_cosine = cos_degrees(GROUPED_CREASE_DEGREES);
-    job->normals = memory_allocate_on(pool, count, 3 * sizeof(float));
-    job->splits = memory_allocate_zeroed(block_count, sizeof(block_splits));
-    bool done = job->normals && job->splits;
-    if (done) {
-        pool_run_ranges(pool, count, CLEARED_BLOCK, clear_normals, job->normals);
+    atomic_bool *is_creased = memory_allocate_zeroed(count, sizeof *is_creased);
+    const bool ready = is_creased &&
+                       gentle_normals(&job->mesh, &job->kind, cos_degrees(crease / 2), pool,
+                                      job->normals, is_creased) &&
+                       fans_build(&job->fans, &job->mesh, is_creased, pool) &&
+                       (!is_machined || (job->flats = flats_measure(&job->fans, &job->kind, pool)));
+    free(is_creased);
+    if (ready)
         pool_run_ranges(pool, count, BLOCK, smooth_places, job);
-        surface_release(&job->surface);
-        done = !job->out_of_memory && apply(job, vertices, block_count, pool);
-    }
+    free(job->flats);
+    fans_release(&job->fans);
+    return ready && !job->out_of_memory;
+}
+
+static bool generate(smoother *job, thread_pool *pool)
+{
+    const size_t count = job->mesh.vertices->count, block_count = (count + BLOCK - 1) / BLOCK;
+    job->normals = memory_allocate(count, 3 * sizeof(float));
+    job->splits = memory_allocate_zeroed(block_count, sizeof(block_splits));
+    const bool done =
+        job->normals && job->splits && smooth_all(job, pool) && apply(job, block_count, pool);
     for (size_t i = 0; job->splits && i < block_count; i++) {
         free(job->splits[i].copies.items);
         free(job->splits[i].moves.items);
@@ -377,15 +358,13 @@ static bool lacks_normals(const vertex_arrays *vertices, const uint32_t *corners
     return false;
 }
 
-bool normals_complete(vertex_arrays *vertices, uint32_t *corners, size_t triangle_count,
-                      const uint32_t *groups, thread_pool *pool)
+bool normals_complete(triangle_mesh mesh, thread_pool *pool)
 {
-    if (!lacks_normals(vertices, corners, 3 * triangle_count))
+    if (!lacks_normals(mesh.vertices, mesh.corners, 3 * mesh.triangle_count))
         return true;
-    smoother job = {
-        .surface = {.vertices = vertices, .corners = corners, .triangle_count = triangle_count},
-        .groups = groups};
-    const bool done = surface_analyse(&job.surface, pool) && generate(&job, vertices, pool);
-    surface_release(&job.surface);
+    smoother job = {.mesh = mesh};
+    const bool done = places_find(&job.mesh, pool) &&
+                      surface_classify(&job.mesh, pool, &job.kind) && generate(&job, pool);
+    free(job.mesh.places);
     return done;
 }

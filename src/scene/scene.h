@@ -38,6 +38,8 @@ typedef struct scene_material {
     derived_block textures;
 } scene_material;
 
+enum { RUN_CORNERS = 384 };
+
 /* A mesh's geometry of one material. Parts may share vertex arrays. Every index is in range, and
  * every vertex that an index names is finite. */
 typedef struct mesh_part {
@@ -46,7 +48,8 @@ typedef struct mesh_part {
      * `first_number`, which follows on from the parts before. */
     const uint32_t *numbers;
     uint32_t first_number;
-    chiral_bounds bounds; /* Of the vertices in use, at rest. */
+    chiral_bounds bounds;     /* Of the vertices in use, at rest. */
+    chiral_bounds *run_boxes; /* The same for each RUN_CORNERS corners; NULL in a deformed copy. */
     vertex_influences influences;
     const morph_target *targets; /* The mesh's `target_count` of them, or NULL. */
     derived_block clusters;
@@ -124,7 +127,7 @@ struct chiral_scene {
 };
 
 /* Appends a mesh whose parts' arrays already belong to the scene's arena. It trusts their indices,
- * and works out the parts' `first_number` and `bounds` and the mesh's ranges and counts.
+ * and works out the parts' `first_number` and boxes and the mesh's ranges and counts.
  * `pool` may be NULL. */
 chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
                           const mesh_part *parts, size_t part_count, chiral_error *error);
@@ -133,8 +136,8 @@ chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mes
  * their size, and otherwise zero, which leaves the file's numbers as they are. */
 vec3 mesh_choose_origin(const chiral_bounds *bounds);
 
-/* The box around the vertices that the part uses. */
-chiral_bounds part_measure(const mesh_part *part);
+/* Sets the boxes of a part that is in a scene. `pool` may be NULL. */
+void part_measure(mesh_part *part, thread_pool *pool);
 chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t count);
 
 /* Checks of a caller's arguments. An id may be CHIRAL_NONE. */
@@ -162,6 +165,11 @@ static inline uint32_t part_element_count(const mesh_part *part)
     const chiral_mesh *geometry = &part->geometry;
     return (geometry->indices ? geometry->index_count : geometry->vertex_count) /
            geometry->topology;
+}
+
+static inline size_t part_corner_count(const mesh_part *part)
+{
+    return (size_t)part_element_count(part) * part->geometry.topology;
 }
 
 /* The vertex at the part's `corner`th corner, counted over all its elements. */

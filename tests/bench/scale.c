@@ -1,5 +1,5 @@
-/* The largest jobs, each beside one a tenth of its size, from a GLB file to a PNG with default
- * settings. Time should grow tenfold, and memory stay within twice the file plus the picture. */
+/* The largest jobs, each beside one a tenth of its size, from a file to a PNG with default
+ * settings. Time should grow tenfold, and memory stay within twice the data plus the picture. */
 #include "base/memory.h"
 #include "bench/generate.h"
 #include "bench/measure.h"
@@ -11,18 +11,26 @@
 
 #include <sys/stat.h>
 
-static const char INPUT[] = "scale.glb";
-
 static const struct job {
-    const char *name;
+    const char *name, *input;
     uint32_t across, down; /* A knot's cells. */
     uint32_t boxes;        /* If not 0, these take the knot's place. */
     uint32_t side;
 } JOBS[] = {
-    {"5 million triangles", 5000, 500, 0, 1024}, {"50 million triangles", 15625, 1600, 0, 1024},
-    {"100,000 instances", 0, 0, 100000, 1024},   {"A million instances", 0, 0, 1000000, 1024},
-    {"5181x5181 pixels", 560, 62, 0, 5181},      {"16384x16384 pixels", 560, 62, 0, 16384},
+    {"5 million triangles", "scale.glb", 5000, 500, 0, 1024},
+    {"50 million triangles", "scale.glb", 15625, 1600, 0, 1024},
+    {"5 million as STL", "scale.stl", 5000, 500, 0, 1024},
+    {"50 million as STL", "scale.stl", 15625, 1600, 0, 1024},
+    {"5 million as PLY", "scale.ply", 5000, 500, 0, 1024},
+    {"50 million as PLY", "scale.ply", 15625, 1600, 0, 1024},
+    {"100,000 instances", "scale.glb", 0, 0, 100000, 1024},
+    {"A million instances", "scale.glb", 0, 0, 1000000, 1024},
+    {"5181x5181 pixels", "scale.glb", 560, 62, 0, 5181},
+    {"16384x16384 pixels", "scale.glb", 560, 62, 0, 16384},
 };
+
+/* Of a triangle's indices, and the position and normal of half a vertex. */
+enum { TRIANGLE_BYTES = 24 };
 
 static void write_input(const void *context)
 {
@@ -38,7 +46,7 @@ static void write_input(const void *context)
         generate_node(scene, mesh, (vec3){x, y, z}, 37 * i % 360);
     }
     chiral_error error;
-    require(chiral_scene_save(scene, INPUT, NULL, &error), error.message);
+    require(chiral_scene_save(scene, job->input, NULL, &error), error.message);
 }
 
 /* Returns its time. `tenth_ms` is that of the smaller job, or 0. */
@@ -46,27 +54,30 @@ static double print_row(const session *asked, const struct job *job, double tent
 {
     call_apart(write_input, job);
     struct stat file;
-    require(stat(INPUT, &file) == 0, "the input is missing");
+    require(stat(job->input, &file) == 0, "the input is missing");
     char size[32];
     snprintf(size, sizeof size, "%ux%u", job->side, job->side);
-    process ours = {.words = {CHIRAL_PROGRAM, "render", INPUT, "-o", "scale.png", "--size", size,
-                              "--isa", asked->isa_name}};
+    process ours = {.words = {CHIRAL_PROGRAM, "render", job->input, "-o", "scale.png", "--size",
+                              size, "--isa", asked->isa_name}};
     contender alone = {.run = process_run, .context = &ours};
     measure(&alone, 1, 1, 1);
 
-    const double data = (double)file.st_size / 1e6,
-                 allowed = 2 * data + 4e-6 * job->side * job->side;
+    remove(job->input);
+
+    const double file_size = (double)file.st_size / 1e6;
+    const double data = job->boxes ? file_size : 2e-6 * TRIANGLE_BYTES * job->across * job->down;
+    const double allowed = 2 * data + 4e-6 * job->side * job->side;
     char growth[16] = "";
     if (tenth_ms > 0)
         snprintf(growth, sizeof growth, "%.1f", alone.median_ms / tenth_ms);
     printf("| %-20s | %7.0f | %6s | %7.0f | %7.0f | %10.0f | %5.2f |\n", job->name, alone.median_ms,
-           growth, data, ours.peak_megabytes, allowed, ours.peak_megabytes / allowed);
+           growth, file_size, ours.peak_megabytes, allowed, ours.peak_megabytes / allowed);
     return alone.median_ms;
 }
 
 void print_scale(const session *asked)
 {
-    puts("Large jobs, whole process. Twice the file plus the picture is allowed.\n"
+    puts("Large jobs, whole process. Twice the data plus the picture is allowed.\n"
          "\n| Job                  |      ms | Growth | File MB | Peak MB | Allowed MB | Share |"
          "\n|----------------------|--------:|-------:|--------:|--------:|-----------:|------:|");
     folder_enter();

@@ -43,8 +43,10 @@ static void add_quad(soup *mesh, vec3 a, vec3 b, vec3 c, vec3 d)
 
 static void smooth(soup *mesh, thread_pool *pool)
 {
-    assert_true(
-        normals_complete(&mesh->vertices, mesh->corners, mesh->corner_count / 3, NULL, pool));
+    assert_true(normals_complete((triangle_mesh){.vertices = &mesh->vertices,
+                                                 .corners = mesh->corners,
+                                                 .triangle_count = mesh->corner_count / 3},
+                                 pool));
 }
 
 static vec3 position_at(const soup *mesh, size_t corner)
@@ -168,9 +170,8 @@ static void a_noisy_scan_has_no_creases(void **state)
 {
     (void)state;
     soup mesh = rough_ground();
-    const uint32_t count = mesh.vertices.count;
     smooth(&mesh, NULL);
-    assert_int_equal(mesh.vertices.count, count);
+    assert_int_equal(mesh.vertices.count, 100 * 100);
     soup_release(&mesh);
 }
 

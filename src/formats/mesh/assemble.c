@@ -163,10 +163,7 @@ static bool add_part(assembler *job, const element_span *spans, size_t span_coun
 {
     const raw_mesh *mesh = job->mesh;
     mesh_part part = {.geometry = {.topology = spans->topology, .material = spans->material}};
-    /* Welding leaves most of a soup's vertices unused, and copying sheds them. */
-    const bool is_soup = mesh->vertices.count >= 3 * (size_t)mesh->counts.of[spans->topology];
-    const bool is_whole =
-        span_count == job->spans.count && !mesh->dropped[spans->topology] && !is_soup;
+    const bool is_whole = span_count == job->spans.count && !mesh->dropped[spans->topology];
     if (!(is_whole ? adopt_whole(job, &part.geometry) : copy_part(job, spans, span_count, &part)))
         return false;
     if (part.geometry.index_count == 0)

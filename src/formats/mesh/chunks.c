@@ -323,21 +323,25 @@ bool chunks_check_total(const chunk_set *set, size_t total)
            reader_fail(set->source, "the mesh has more than %d vertices or corners", INT32_MAX);
 }
 
-bool chunks_finish(const chunk_set *set, raw_mesh *mesh)
+bool chunks_check(const chunk_set *set)
 {
     if (set->has_error)
         return report(set, first_error(set));
     for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
         if (!chunks_check_total(set, set->totals[stream]))
             return false;
-    mesh->counts = elements_in(set->totals);
-    const uint32_t *counts = mesh->counts.of;
-    if (!reader_check_room(set->source, 1,
-                           counts[CHIRAL_POINTS] + counts[CHIRAL_LINES] +
-                               counts[CHIRAL_TRIANGLES]) ||
-        !report_warnings(set) || !join_positions(set, mesh))
-        return false;
+    const element_counts counts = elements_in(set->totals);
+    return reader_check_room(set->source, 1,
+                             counts.of[CHIRAL_POINTS] + counts.of[CHIRAL_LINES] +
+                                 counts.of[CHIRAL_TRIANGLES]) &&
+           report_warnings(set);
+}
 
+bool chunks_take_geometry(const chunk_set *set, raw_mesh *mesh)
+{
+    mesh->counts = elements_in(set->totals);
+    if (!join_positions(set, mesh))
+        return false;
     void *items;
     for (int topology = CHIRAL_POINTS; topology <= CHIRAL_TRIANGLES; topology++) {
         const mesh_stream stream = STREAM_POINTS + (topology - CHIRAL_POINTS);

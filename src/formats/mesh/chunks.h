@@ -115,8 +115,11 @@ bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context);
 /* Fails if a mesh cannot have this many vertices or corners. */
 bool chunks_check_total(const chunk_set *set, size_t total);
 
-/* Fails with the first error, or gives the warnings and moves positions and elements to `mesh`. */
-bool chunks_finish(const chunk_set *set, raw_mesh *mesh);
+/* Fails with the first error or at a limit, or else gives the warnings. */
+bool chunks_check(const chunk_set *set);
+
+/* Moves the positions and elements of checked chunks to `mesh`. It does not need the file. */
+bool chunks_take_geometry(const chunk_set *set, raw_mesh *mesh);
 
 /* A block with the stream's items, or NULL if there are none. It has one for each of `leader`'s
  * items; those that a chunk did not write have all their bits set, which is NO_INDEX or NaN.

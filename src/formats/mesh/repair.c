@@ -187,9 +187,13 @@ bool raw_mesh_repair(const reader *source, raw_mesh *mesh)
         discard_blank_normals(&mesh->vertices);
     if (mesh->is_faceted && !mesh->vertices.values[VERTEX_NORMAL])
         return true;
-    return normals_complete(&mesh->vertices, mesh->corners[CHIRAL_TRIANGLES],
-                            counts[CHIRAL_TRIANGLES], mesh->smoothing_groups, source->pool) ||
-           reader_fail_memory(source);
+    const triangle_mesh triangles = {.vertices = &mesh->vertices,
+                                     .corners = mesh->corners[CHIRAL_TRIANGLES],
+                                     .triangle_count = counts[CHIRAL_TRIANGLES],
+                                     .groups = mesh->smoothing_groups,
+                                     .shares_vertices =
+                                         counts[CHIRAL_POINTS] + counts[CHIRAL_LINES] > 0};
+    return normals_complete(triangles, source->pool) || reader_fail_memory(source);
 }
 
 void raw_mesh_release(raw_mesh *mesh)

@@ -56,8 +56,8 @@ bool obj_read(reader *source)
     raw_mesh mesh = {0};
     void *marks = NULL;
     text_trim_padding(&source->file);
-    bool done = obj_parse_geometry(&set) && chunks_finish(&set, &mesh) &&
-                add_attributes(&set, &mesh) &&
+    bool done = obj_parse_geometry(&set) && chunks_check(&set) &&
+                chunks_take_geometry(&set, &mesh) && add_attributes(&set, &mesh) &&
                 chunks_join(&set, STREAM_MARKS, STREAM_MARKS, &marks) &&
                 obj_follow_marks(source, marks, set.totals[STREAM_MARKS], &mesh);
     free(marks);

@@ -145,10 +145,12 @@ static bool read_body(reader *source, const ply_header *header, raw_mesh *mesh)
     if (header->has_splats &&
         !reader_warn(source, "these are Gaussian splats; only their centres are drawn"))
         return false;
+    bool done = ply_find_blocks(&body) && ply_parse_blocks(&body) && chunks_check(&body.set);
+    if (header->textures.count == 0) /* Their names are all that is still needed of the file. */
+        reader_release_file(source);
     bool is_textured;
-    const bool done = ply_find_blocks(&body) && ply_parse_blocks(&body) &&
-                      chunks_finish(&body.set, mesh) && add_textures(&body, mesh, &is_textured) &&
-                      add_attributes(&body, mesh, is_textured);
+    done = done && chunks_take_geometry(&body.set, mesh) &&
+           add_textures(&body, mesh, &is_textured) && add_attributes(&body, mesh, is_textured);
     chunks_release(&body.set);
     free(body.blocks.items);
     return done;

@@ -253,7 +253,7 @@ static bool read_facets(chunk_set *set, facet_job *job, raw_mesh *mesh)
     if (job->was_cut)
         return reader_fail(source, "the file was cut short, or failed, while it was being read");
     pool_run_ranges(source->pool, job->count, CHUNK_FACETS, rebase_corners, job);
-    if (!chunks_finish(set, mesh))
+    if (!chunks_check(set) || !chunks_take_geometry(set, mesh))
         return false;
     mesh->counts.of[CHIRAL_TRIANGLES] = (uint32_t)job->count;
     mesh->corners[CHIRAL_TRIANGLES] = job->corners;
@@ -280,14 +280,20 @@ static bool read_binary(chunk_set *set, raw_mesh *mesh)
     return done;
 }
 
+static bool read_ascii(reader *source, chunk_set *set, raw_mesh *mesh)
+{
+    text_trim_padding(&source->file);
+    if (!stl_parse_ascii(set) || !chunks_check(set))
+        return false;
+    reader_release_file(source);
+    return chunks_take_geometry(set, mesh);
+}
+
 bool stl_read(reader *source)
 {
     chunk_set set = {.source = source, .is_text = is_ascii(source), .has_local_indices = true};
     raw_mesh mesh = {0};
-    if (set.is_text)
-        text_trim_padding(&source->file);
-    bool done = set.is_text ? stl_parse_ascii(&set) && chunks_finish(&set, &mesh)
-                            : read_binary(&set, &mesh);
+    bool done = set.is_text ? read_ascii(source, &set, &mesh) : read_binary(&set, &mesh);
     chunks_release(&set);
     reader_release_file(source);
     done = done && raw_mesh_add_to_scene(source, &mesh);
