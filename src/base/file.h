@@ -6,6 +6,8 @@
 
 #include <chiral/core.h>
 
+#include <limits.h>
+
 /* A block from memory_allocate. The MEMORY_SLACK bytes after its end are zero. */
 typedef struct blob {
     uint8_t *bytes;
@@ -36,5 +38,19 @@ typedef struct byte_span {
 /* Writes the pieces one after another. A regular file is replaced whole or not at all; "-" is
  * standard output. Fails with CHIRAL_ERROR_SYSTEM. */
 bool file_replace(const char *path, const byte_span *pieces, size_t count, chiral_error *error);
+
+/* The same for a file whose pieces are not all there at once. */
+typedef struct file_writer {
+    const char *path;
+    int descriptor;                             /* Or -1. */
+    int cause;                                  /* The errno value of the first failure, or 0. */
+    char target[PATH_MAX], temporary[PATH_MAX]; /* Only a regular file has a temporary one. */
+} file_writer;
+
+/* One of the last two must follow, whatever fails. Any thread may add, but only one at a time. */
+void file_writer_open(file_writer *writer, const char *path);
+bool file_writer_add(file_writer *writer, const byte_span *pieces, size_t count);
+bool file_writer_finish(file_writer *writer, chiral_error *error);
+void file_writer_abandon(file_writer *writer);
 
 #endif

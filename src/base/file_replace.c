@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,7 +14,7 @@
 
 enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 1000 };
 
-/* The functions that write return 0 or an errno value. */
+/* The functions that open and write return 0 or an errno value. */
 
 static int write_pieces(int descriptor, const byte_span *pieces, size_t count)
 {
@@ -44,12 +43,6 @@ static int write_without_signals(int descriptor, const byte_span *pieces, size_t
         sigtimedwait(&ours, NULL, &(struct timespec){0});
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     return cause;
-}
-
-static int write_and_close(int descriptor, const byte_span *pieces, size_t count)
-{
-    const int cause = write_without_signals(descriptor, pieces, count);
-    return close(descriptor) != 0 && cause == 0 ? errno : cause;
 }
 
 /* The length of the path up to and including its last slash. */
@@ -105,53 +98,88 @@ static int create_beside(const char *target, char temporary[PATH_MAX])
 }
 
 /* `old` is NULL if there is no file yet. */
-static int replace_regular(const char *path, const struct stat *old, const byte_span *pieces,
-                           size_t count)
+static int open_regular(file_writer *writer, const struct stat *old)
 {
-    char target[PATH_MAX], temporary[PATH_MAX];
-    int cause = follow_links(path, target);
+    const int cause = follow_links(writer->path, writer->target);
     if (cause != 0)
         return cause;
     /* A rename asks only the folder's permission, but a read-only file is meant to stay. */
-    if (old && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0)
+    if (old && faccessat(AT_FDCWD, writer->target, W_OK, AT_EACCESS) != 0)
         return errno;
-    const int descriptor = create_beside(target, temporary);
-    if (descriptor < 0)
+    writer->descriptor = create_beside(writer->target, writer->temporary);
+    if (writer->descriptor < 0) {
+        writer->temporary[0] = '\0';
         return errno;
+    }
     if (old) {
         /* Only root can give a file away, and some file systems have no owners or modes. */
-        (void)!fchown(descriptor, old->st_uid, old->st_gid);
-        fchmod(descriptor, old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+        (void)!fchown(writer->descriptor, old->st_uid, old->st_gid);
+        fchmod(writer->descriptor, old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     }
-    cause = write_and_close(descriptor, pieces, count);
-    if (cause == 0 && rename(temporary, target) != 0)
-        cause = errno;
-    if (cause != 0)
-        unlink(temporary);
-    return cause;
+    return 0;
 }
 
-static int write_path(const char *path, const byte_span *pieces, size_t count)
+static int open_path(file_writer *writer)
 {
     struct stat old;
-    if (stat(path, &old) != 0)
-        return errno == ENOENT ? replace_regular(path, NULL, pieces, count) : errno;
+    if (stat(writer->path, &old) != 0)
+        return errno == ENOENT ? open_regular(writer, NULL) : errno;
     if (S_ISREG(old.st_mode))
-        return replace_regular(path, &old, pieces, count);
-    const int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    return descriptor < 0 ? errno : write_and_close(descriptor, pieces, count);
+        return open_regular(writer, &old);
+    writer->descriptor = open(writer->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return writer->descriptor < 0 ? errno : 0;
+}
+
+static bool is_standard(const file_writer *writer)
+{
+    return strcmp(writer->path, "-") == 0;
+}
+
+void file_writer_open(file_writer *writer, const char *path)
+{
+    *writer = (file_writer){.path = path, .descriptor = -1};
+    if (is_standard(writer))
+        writer->descriptor = STDOUT_FILENO;
+    else
+        writer->cause = open_path(writer);
+}
+
+bool file_writer_add(file_writer *writer, const byte_span *pieces, size_t count)
+{
+    if (writer->cause == 0)
+        writer->cause = write_without_signals(writer->descriptor, pieces, count);
+    return writer->cause == 0;
+}
+
+bool file_writer_finish(file_writer *writer, chiral_error *error)
+{
+    int cause = writer->cause;
+    if (writer->descriptor >= 0 && !is_standard(writer) && close(writer->descriptor) != 0 &&
+        cause == 0)
+        cause = errno;
+    if (cause == 0 && writer->temporary[0] && rename(writer->temporary, writer->target) != 0)
+        cause = errno;
+    if (cause == 0)
+        return true;
+    if (writer->temporary[0])
+        unlink(writer->temporary);
+    return fail(error, CHIRAL_ERROR_SYSTEM, "%s: cannot be written: %s",
+                is_standard(writer) ? "standard output" : writer->path,
+                cause == ENOENT ? "its folder does not exist" : strerror(cause));
+}
+
+void file_writer_abandon(file_writer *writer)
+{
+    writer->cause = ECANCELED;
+    file_writer_finish(writer, NULL);
 }
 
 bool file_replace(const char *path, const byte_span *pieces, size_t count, chiral_error *error)
 {
-    const bool standard = strcmp(path, "-") == 0;
-    const int cause = standard ? write_without_signals(STDOUT_FILENO, pieces, count)
-                               : write_path(path, pieces, count);
-    if (cause == 0)
-        return true;
-    return fail(error, CHIRAL_ERROR_SYSTEM, "%s: cannot be written: %s",
-                standard ? "standard output" : path,
-                cause == ENOENT ? "its folder does not exist" : strerror(cause));
+    file_writer writer;
+    file_writer_open(&writer, path);
+    file_writer_add(&writer, pieces, count);
+    return file_writer_finish(&writer, error);
 }
 
 bool chiral_file_save(const char *path, const void *bytes, size_t size, chiral_error *error)
