@@ -1,7 +1,23 @@
 #!/usr/bin/python3
-"""Holds README.md and docs/ to the program. docs/contributing.md describes the marks in a page.
+"""Holds README.md and docs/ to the program.
 
 Usage: check.py PROGRAM C_COMPILER SHARED_LIBRARY
+
+It checks the links, options, C names and file names, and runs each page's code blocks in order, in
+a scratch folder with the files that examples.py lays out, such as model.glb and part.stl.
+
+  sh, python   must succeed, and pass its linter
+  console      must print exactly what it shows
+  json         must render without a warning, as a scene or as one node
+  c            must compile and succeed, by itself or within fragment.c
+  yaml         must succeed in its chiral commands
+
+A comment on the line above a block changes that:
+
+  <!-- not run: REASON -->      it is only linted
+  <!-- needs: PROGRAM... -->    it is skipped where one of them is missing
+  <!-- file: NAME -->           it is saved for later blocks to use; JSON is then only parsed
+  <!-- arguments: WORD... -->   the C program gets these
 """
 
 import shutil

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-MARKS = {"not run", "needs", "exit status", "file", "arguments"}
+MARKS = {"not run", "needs", "file", "arguments"}
 # Shown, but there is nothing in them to run. tests/install tries the CMake interface.
 PASSIVE_LANGUAGES = ("", "cmake", "text")
 
@@ -61,27 +61,26 @@ class Reader:
         runners[block.language](block)
         return True
 
-    def run(self, command, status=0):
+    def run(self, command):
         done = subprocess.run(command, cwd=self.folder, env={**os.environ, "PATH": self.programs},
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
-        if done.returncode != status:
-            raise Failure(f"exit status {done.returncode}, not {status}\n{done.stdout}")
+        if done.returncode != 0:
+            raise Failure(f"exit status {done.returncode}\n{done.stdout}")
         return done.stdout
 
-    def run_script(self, script, block):
-        return self.run(["bash", "-euo", "pipefail", "-c", script],
-                        int(block.marks.get("exit status", 0)))
+    def run_script(self, script):
+        return self.run(["bash", "-euo", "pipefail", "-c", script])
 
     def run_shell(self, block):
-        self.run_script(block.text, block)
+        self.run_script(block.text)
 
     def run_job(self, block):
-        self.run_script("\n".join(re.findall(r"- (chiral .*)", block.text)), block)
+        self.run_script("\n".join(re.findall(r"- (chiral .*)", block.text)))
 
     def run_console(self, block):
         """The commands after `$ ` must print the other lines."""
-        printed = self.run_script("\n".join(re.findall(r"(?m)^\$ (.*)", block.text)), block)
+        printed = self.run_script("\n".join(re.findall(r"(?m)^\$ (.*)", block.text)))
         if printed != re.sub(r"(?m)^\$ .*\n", "", block.text):
             raise Failure(f"it prints instead:\n{printed}")
 

@@ -1,7 +1,6 @@
 /* The program around a few statements from the manual, with the names that they take as given. */
 #include <chiral/chiral.h>
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #define GIVEN __attribute__((unused))
@@ -13,8 +12,6 @@ int main(void)
     chiral_stack *stack = scene ? chiral_stack_begin(scene, CHIRAL_NONE) : NULL;
     GIVEN const chiral_id rectangle = 0;
     GIVEN const double degrees = 30, length = 3, thickness = 1;
-    GIVEN const chiral_image expected = {1, 1, (uint8_t[]){0, 0, 0, 255}};
-    GIVEN const chiral_image actual = {1, 1, (uint8_t[]){9, 0, 0, 255}};
 
 #ifdef FRAGMENT
     if (scene) {

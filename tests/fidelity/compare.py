@@ -4,7 +4,14 @@
 Usage: compare.py PROGRAM SAMPLES_FOLDER
 
 Needs Pillow and NumPy. Prints a row for each scenario, and fails if under 90% of them are close.
-docs/contributing.md describes the folder and the measure.
+
+The models are drawn from the cameras of Khronos's glTF Render Fidelity project, and compared with
+its pictures from up to four other renderers, 512 pixels wide and over white. A model is close if,
+with either tone curve, chiral's mean absolute difference from the nearest of them is no more than
+the mean of theirs from each other.
+
+chiral does not ship these files. SAMPLES_FOLDER holds models/khronos/NAME/, environments/,
+reference/NAME/*.webp, and the cameras in reference/scenarios.tsv.
 """
 
 import csv
