@@ -11,8 +11,6 @@ target_sources(chiral_objects PRIVATE
     encode_npy.c
     encode_png.c
     environment.c
-    panorama.c
-    prefilter.c
     radiance.c
 )
 
@@ -25,8 +23,9 @@ target_include_directories(chiral_objects SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 set_source_files_properties(decode_bitmap.c encode_png.c TARGET_DIRECTORY chiral_objects
     PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 
-# The PNG filter and comparison loop over bytes, with no floating point for the vectoriser to fuse.
-set_property(SOURCE compare.c encode_png.c TARGET_DIRECTORY chiral_objects
+# These loop over bytes, with no floating point for the vectoriser to fuse.
+set_property(SOURCE compare.c diff.c encode_png.c radiance.c TARGET_DIRECTORY chiral_objects
     APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
 
+# ../pipeline compiles filter/, once for each instruction set.
 add_subdirectory(movie)

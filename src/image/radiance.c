@@ -64,21 +64,27 @@ static bool read_header(cursor *at, radiance_image *image, bool *bottom_up, chir
     return true;
 }
 
-/* One of a row's four planes, as runs and stretches of literal bytes. */
-static bool read_plane(cursor *at, rgbe_pixel *row, uint32_t width, int shift, chiral_error *error)
+/* One of a row's four planes, as runs and stretches of literal bytes. Copies of one size are
+ * the fastest, so this may write RUN bytes past the plane. */
+static bool read_plane(cursor *at, uint8_t *plane, uint32_t width, chiral_error *error)
 {
-    for (const rgbe_pixel *end = row + width; row < end;) {
+    for (const uint8_t *end = plane + width; plane < end;) {
         if (bytes_left(at) == 0)
             return fail_truncated(error);
         const uint32_t code = *at->next++;
         const bool is_run = code > RUN;
         const size_t count = is_run ? code - RUN : code, stored = is_run ? 1 : count;
-        if (count == 0 || count > (size_t)(end - row))
+        if (count > (size_t)(end - plane))
             return fail(error, CHIRAL_ERROR_INPUT, "is damaged: a run does not fit its row");
         if (stored > bytes_left(at))
             return fail_truncated(error);
-        for (size_t i = 0; i < count; i++)
-            *row++ |= (rgbe_pixel)at->next[is_run ? 0 : i] << shift;
+        if (is_run)
+            memset(plane, *at->next, RUN);
+        else if (bytes_left(at) >= RUN)
+            memcpy(plane, at->next, RUN);
+        else
+            memcpy(plane, at->next, count);
+        plane += count;
         at->next += stored;
     }
     return true;
@@ -99,8 +105,8 @@ static bool read_plain_row(cursor *at, rgbe_pixel *row, uint32_t width, chiral_e
 {
     if (!check_plain(at, width, error))
         return false;
-    for (uint32_t x = 0; x < width; x++, at->next += 4)
-        row[x] = at->next[0] | at->next[1] << 8 | at->next[2] << 16 | (rgbe_pixel)at->next[3] << 24;
+    memcpy(row, at->next, width * sizeof *row);
+    at->next += width * sizeof *row;
     return true;
 }
 
@@ -110,18 +116,29 @@ static bool is_packed(const cursor *at)
     return bytes_left(at) >= 4 && at->next[0] == 2 && at->next[1] == 2 && at->next[2] < 128;
 }
 
-static bool read_row(cursor *at, rgbe_pixel *row, uint32_t width, chiral_error *error)
+static void interleave(const uint8_t *restrict planes, size_t width, uint8_t *restrict pixels)
 {
+    for (size_t x = 0; x < width; x++)
+        for (size_t channel = 0; channel < 4; channel++)
+            pixels[4 * x + channel] = planes[channel * width + x];
+}
+
+/* The pixels have room for another row and a run, where the planes are unpacked. */
+static bool read_row(cursor *at, const radiance_image *image, size_t y, chiral_error *error)
+{
+    const uint32_t width = image->width;
+    rgbe_pixel *row = image->pixels + y * width;
     if (!is_packed(at))
         return read_plain_row(at, row, width, error);
     if (at->next[2] * 256U + at->next[3] != width)
         return fail(error, CHIRAL_ERROR_INPUT, "is damaged: a row has the wrong length");
     at->next += 4;
-    memset(row, 0, width * sizeof *row);
-    for (int shift = 0; shift < 32; shift += 8) {
-        if (!read_plane(at, row, width, shift, error))
+    uint8_t *planes = (uint8_t *)(image->pixels + (size_t)image->height * width);
+    for (size_t channel = 0; channel < 4; channel++) {
+        if (!read_plane(at, planes + channel * width, width, error))
             return false;
     }
+    interleave(planes, width, (uint8_t *)row);
     return true;
 }
 
@@ -142,12 +159,12 @@ bool radiance_decode(byte_span file, uint32_t max_side, radiance_image *image, c
     if (count / MOST_PIXELS_PER_BYTE > bytes_left(&at))
         return is_packed(&at) ? fail_truncated(error) : check_plain(&at, count, error);
 
-    image->pixels = memory_allocate(count, sizeof *image->pixels);
+    image->pixels = memory_allocate(count + image->width + RUN, sizeof *image->pixels);
     if (!image->pixels)
         return fail_memory(error);
     for (size_t i = 0; i < image->height; i++) {
         const size_t y = bottom_up ? image->height - 1 - i : i;
-        if (!read_row(&at, image->pixels + y * image->width, image->width, error)) {
+        if (!read_row(&at, image, y, error)) {
             free(image->pixels);
             *image = (radiance_image){0};
             return false;

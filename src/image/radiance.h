@@ -5,7 +5,8 @@
 
 #include "base/file.h"
 
-/* From the lowest byte up: red, green, blue and an exponent e. They are scaled by 2^(e - 136). */
+/* From the lowest byte up: red, green, blue and an exponent e. They are scaled by 2^(e - 136).
+ * Radiance's own reader adds a half to each first, which would put green and blue in a pure red. */
 typedef uint32_t rgbe_pixel;
 
 typedef struct radiance_image {

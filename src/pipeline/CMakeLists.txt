@@ -1,5 +1,8 @@
 # One source, compiled once for each instruction set. render/isa.c chooses among them at run time.
 set(stages
+    ../image/filter/levels.c
+    ../image/filter/panorama.c
+    ../image/filter/prefilter.c
     ambient.c
     assemble.c
     attributes.c

@@ -1,7 +1,9 @@
 /* Environments against integrals taken over the source picture, pixel by pixel. */
+#include "base/memory.h"
 #include "image/encoders.h"
-#include "image/environment.h"
+#include "image/filter/levels.h"
 #include "math/vector.h"
+#include "simd/targets.h"
 #include "support/scratch.h"
 
 #include <fenv.h>
@@ -252,6 +254,38 @@ static void levels_match_the_brute_force_integral(void **state)
     free(picture.pixels);
 }
 
+static void expect_same_bits(const chiral_environment *a, const chiral_environment *b)
+{
+    const environment_level last = a->levels[ENVIRONMENT_LEVELS - 1];
+    assert_memory_equal(a->texels, b->texels,
+                        (last.first_texel + (last.side + 2) * (last.side + 2)) *
+                            sizeof(environment_texel));
+}
+
+/* The width is no multiple of any vector's, and takes several samples a texel. */
+static void every_instruction_set_gives_the_same_bits(void **state)
+{
+    (void)state;
+    static environment_filter *const filters[] = TARGET_TABLE(environment_filter);
+    const panorama picture = sunny(1030, 1029, 3);
+    chiral_environment *expected = prepare(picture, 0);
+    const blob file = file_of(picture);
+    for (chiral_isa isa = CHIRAL_ISA_SSE2; isa < COUNT_OF(filters); isa++) {
+        if (!chiral_isa_is_available(isa))
+            continue;
+        radiance_image image;
+        chiral_environment actual;
+        assert_true(radiance_decode((byte_span){file.bytes, file.size}, 1030, &image, NULL));
+        assert_true(filters[isa](&actual, &image, NULL));
+        expect_same_bits(expected, &actual);
+        free(actual.texels);
+        free(image.pixels);
+    }
+    chiral_environment_destroy(expected);
+    free(file.bytes);
+    free(picture.pixels);
+}
+
 static void threads_and_the_callers_rounding_change_no_bit(void **state)
 {
     (void)state;
@@ -263,10 +297,7 @@ static void threads_and_the_callers_rounding_change_no_bit(void **state)
     chiral_environment *shared = chiral_environment_load("sky.hdr", 7, NULL);
     fesetround(FE_TONEAREST);
     assert_non_null(shared);
-    const environment_level last = alone->levels[ENVIRONMENT_LEVELS - 1];
-    assert_memory_equal(alone->texels, shared->texels,
-                        (last.first_texel + (last.side + 2) * (last.side + 2)) *
-                            sizeof(environment_texel));
+    expect_same_bits(alone, shared);
     chiral_environment_destroy(alone);
     chiral_environment_destroy(shared);
 
@@ -285,6 +316,7 @@ int main(void)
         cmocka_unit_test(directions_and_borders_are_right),
         cmocka_unit_test(a_sun_keeps_its_energy_on_seams_and_near_poles),
         cmocka_unit_test(levels_match_the_brute_force_integral),
+        cmocka_unit_test(every_instruction_set_gives_the_same_bits),
         scratch_test(threads_and_the_callers_rounding_change_no_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
