@@ -101,7 +101,8 @@ const option options[OPTION_COUNT] = {
                 "cameras anew.",
         FIELD(as_switch, update)},
     [OPTION_PRUNE] = {GROUP_GOLDEN, "--prune",
-        .help = "With --update, delete the goldens that belong to no input of this run.",
+        .help = "With --update, delete the goldens of views that an input has lost, and of inputs "
+                "that have gone from a folder that is tested.",
         FIELD(as_switch, prune)},
     [OPTION_JUNIT] = {GROUP_GOLDEN, "--junit", .value = "FILE.xml",
         .help = "A JUnit report, for a CI service."},

@@ -3,7 +3,6 @@
 #include "text.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,6 +31,33 @@ bool path_is_within(const char *path, const char *folder)
 {
     const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+bool find_full_name(const char *path, char full[FULL_PATH_SIZE], report *out)
+{
+    for (const char *rest = basename(path);;) {
+        char folder[PATH_MAX + 1];
+        snprintf(folder, sizeof folder, "%.*s.", (int)(rest - path), path);
+        if (realpath(folder, full)) {
+            snprintf(full + (full[1] ? strlen(full) : 0), PATH_MAX + 1, "/%s", rest);
+            return true;
+        }
+        if (rest == path)
+            return fail_system(out, "%s: its folder cannot be found", path);
+        for (rest--; rest > path && rest[-1] != '/';)
+            rest--;
+    }
+}
+
+void find_way(const char *from, const char *to, char way[WAY_SIZE])
+{
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    char *end = way;
+    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+        end = stpcpy(end, "../");
+    stpcpy(end == way ? stpcpy(way, "./") : end, to + shared);
 }
 
 bool has_namesake(const char *path)

@@ -79,6 +79,11 @@ bool json_add(json_t *object, json_t *members, report *out)
     return json_object_update_new(object, members) == 0 || fail_memory(out);
 }
 
+bool json_add_to_list(json_t *object, const char *list, json_t *item, report *out)
+{
+    return json_array_append_new(json_object_get(object, list), item) == 0 || fail_memory(out);
+}
+
 bool report_add(report *out, json_t *members)
 {
     return json_add(out->results, members, out);

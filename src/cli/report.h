@@ -46,6 +46,9 @@ bool report_add(report *out, json_t *members);
 /* The same for any other object. */
 bool json_add(json_t *object, json_t *members, report *out);
 
+/* Takes over an item, and appends it to the array that is the object's member `list`. */
+bool json_add_to_list(json_t *object, const char *list, json_t *item, report *out);
+
 /* For an error that does not stop the command. */
 void report_print_error(const char *message);
 

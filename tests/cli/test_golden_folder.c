@@ -1,6 +1,7 @@
 /* Which inputs chiral test finds, and how it keeps the golden folder. */
 #include "cli/goldens.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -115,6 +116,42 @@ static void stale_goldens_are_listed_and_deleted_only_on_request(void **state)
     assert_contains(expect_success(TEST).output, "stale    g/gone.golden with 2 pictures: ");
 }
 
+static void expect_pruned(const char *inputs, size_t count)
+{
+    char line[256];
+    snprintf(line, sizeof line, "test %s --golden g --size 8x8 --update --prune --json", inputs);
+    assert_int_equal(json_array_size(json_at(expect_success(line).json, "pruned")), count);
+}
+
+static void pruning_spares_what_another_run_may_own(void **state)
+{
+    (void)state;
+    shell("mkdir more; cp square.json in; for name in in/square@night in/.hidden in/deep/a more/b;"
+          "do cp in/room.json $name.json; done");
+    expect_pruned("in more in/.hidden.json", 0);
+    expect_pruned("in/square.json", 0);
+    expect_pruned("in/deep", 0);
+    expect_pruned("in", 0);
+
+    /* An input that is not found may only have moved. */
+    shell("mv more elsewhere; rm in/room.json");
+    expect_pruned("in/square.json", 0);
+    expect_pruned("./in/", 2);
+    assert_false(exists("g/room.png") || exists("g/room.golden"));
+}
+
+static void pruning_deletes_the_views_that_an_input_has_lost(void **state)
+{
+    (void)state;
+    shell("cp square.json in");
+    expect_pruned("in", 0);
+    edit_text("in/square.json", "\"back\"", "\"rear\"");
+    expect_pruned("in/square.json", 1);
+    assert_string_equal(files_below("g"),
+                        "room.golden room.png square.golden square@front.png square@rear.png ");
+    expect_failure("test in --golden . --update --prune", 2, "may be a texture");
+}
+
 static void the_parts_of_a_scene_are_not_inputs(void **state)
 {
     (void)state;
@@ -200,6 +237,8 @@ int main(void)
         folder_test(an_update_rewrites_only_what_changed),
         folder_test(an_update_that_cannot_write_loses_nothing),
         folder_test(stale_goldens_are_listed_and_deleted_only_on_request),
+        folder_test(pruning_spares_what_another_run_may_own),
+        folder_test(pruning_deletes_the_views_that_an_input_has_lost),
         folder_test(the_parts_of_a_scene_are_not_inputs),
         folder_test(a_failure_after_an_upgrade_says_so),
         folder_test(damaged_goldens_are_named_and_an_update_mends_them),

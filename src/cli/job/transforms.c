@@ -4,6 +4,7 @@
 #include "dataset.h"
 #include "json.h"
 #include "outputs.h"
+#include "paths.h"
 #include "text.h"
 
 #include <math.h>
@@ -74,43 +75,20 @@ bool transforms_check(const job *work, report *out)
                       work->patterns->of[OUTPUT_TRANSFORMS]);
 }
 
-/* A file's absolute name, with the links among its folders followed. Folders that do not exist yet,
- * such as another shard's, stay as they are typed. */
-static bool find_full_name(const char *path, char full[2 * PATH_MAX], report *out)
-{
-    for (const char *rest = basename(path);;) {
-        char folder[PATH_MAX + 1];
-        snprintf(folder, sizeof folder, "%.*s.", (int)(rest - path), path);
-        if (realpath(folder, full)) {
-            snprintf(full + (full[1] ? strlen(full) : 0), PATH_MAX + 1, "/%s", rest);
-            return true;
-        }
-        if (rest == path)
-            return fail_system(out, "%s: its folder cannot be found", path);
-        for (rest--; rest > path && rest[-1] != '/';)
-            rest--;
-    }
-}
-
 /* The way from the folder of one full name to a file, without the last `cut` bytes of that. */
 static json_t *json_from_way(const char *from, const char *path, size_t cut, report *out)
 {
-    char to[2 * PATH_MAX], way[8 * PATH_MAX], *end = way;
+    char to[FULL_PATH_SIZE], way[WAY_SIZE];
     if (!find_full_name(path, to, out))
         return NULL;
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
-    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
-        end = stpcpy(end, "../");
-    end = stpcpy(end == way ? stpcpy(way, "./") : end, to + shared);
-    *(end - cut) = '\0';
+    find_way(from, to, way);
+    way[strlen(way) - cut] = '\0';
     return json_or_fail(json_from_text(way), out);
 }
 
 typedef struct description {
     const job *work;
-    char own_name[2 * PATH_MAX];
+    char own_name[FULL_PATH_SIZE];
     lens_survey lenses;
     chiral_transform stated_from_world;
 } description;

@@ -10,6 +10,7 @@ target_sources(chiral_cli PRIVATE
     subject.c
     suite.c
     survey.c
+    sweep.c
     update.c
 )
 

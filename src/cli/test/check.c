@@ -27,16 +27,13 @@ typedef struct check {
 /* Takes over a line of the explanation. */
 static bool add_note(const check *job, json_t *line, report *out)
 {
-    return json_array_append_new(json_object_get(job->result, "notes"), line) == 0 ||
-           fail_memory(out);
+    return json_add_to_list(job->result, "notes", line, out);
 }
 
 static bool note_missing(check *job, const char *path, report *out)
 {
     job->missing_files++;
-    return json_array_append_new(json_object_get(job->result, "missing"), json_from_text(path)) ==
-               0 ||
-           fail_memory(out);
+    return json_add_to_list(job->result, "missing", json_from_text(path), out);
 }
 
 static bool count_changes(const check *job, const json_t *entry, const chiral_image *expected,

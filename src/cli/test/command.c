@@ -81,8 +81,8 @@ static bool test_input(test_run *job, const char *name, report *out)
     const double start = now_ms();
     json_t *result = json_pack("{s:o, s:o}", "name", json_from_text(name), "input",
                                json_from_text(member_text(job->tests.inputs, name)));
-    if (json_array_append_new(json_object_get(out->results, "tests"), result) != 0)
-        return fail_memory(out);
+    if (!json_add_to_list(out->results, "tests", result, out))
+        return false;
     gallery *pictures = asked->given[OPTION_HTML] ? &job->pictures : NULL;
     subject tested;
     const bool is_done = subject_open(&tested, &job->tests, name, out) &&
@@ -237,7 +237,8 @@ static bool run(const request *asked, report *out)
                                   chiral_picture_version(), "counts", "passed", 0, "updated", 0,
                                   "failed", 0, "missing", 0, "unusable", 0, "tests")) &&
         suite_find(&job.tests, asked, out) && has_inputs(&job.tests, out) &&
-        test_inputs(&job, out) && finish(&job, out);
+        (!asked->prune || suite_check_pruning(&job.tests, out)) && test_inputs(&job, out) &&
+        finish(&job, out);
     suite_release(&job.tests);
     json_decref(job.pictures.pictures);
     return ok;

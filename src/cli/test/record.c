@@ -57,9 +57,30 @@ bool record_load(const char *path, bool may_be_damaged, json_t **record, report 
                       path, format, RECORD_FORMAT);
 }
 
-bool record_save(const json_t *record, const char *path, report *out)
+bool record_save(json_t *record, const char *path, const char *input, report *out)
 {
-    return output_save_json(record, JSON_INDENT(1), path, out);
+    char from[FULL_PATH_SIZE], to[FULL_PATH_SIZE], way[WAY_SIZE];
+    if (!find_full_name(path, from, out) || !find_full_name(input, to, out))
+        return false;
+    find_way(from, to, way);
+    /* A name that is not UTF-8 is left out, since no other would lead to the file. */
+    return json_add(record, json_pack("{s:o*}", "input", json_string(way)), out) &&
+           output_save_json(record, JSON_INDENT(1), path, out);
+}
+
+bool record_find_input(const char *path, char input[FULL_PATH_SIZE])
+{
+    report ignored = {0};
+    json_t *record;
+    record_load(path, true, &record, &ignored);
+    const char *way = member_text(record, "input");
+    char joined[PATH_MAX];
+    const bool is_found = way &&
+                          snprintf(joined, sizeof joined, "%.*s%s", (int)(basename(path) - path),
+                                   path, way) < PATH_MAX &&
+                          find_full_name(joined, input, &ignored);
+    json_decref(record);
+    return is_found;
 }
 
 json_t *record_view(const json_t *record, const char *name)

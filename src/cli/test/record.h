@@ -2,13 +2,19 @@
 #ifndef CLI_TEST_RECORD_H
 #define CLI_TEST_RECORD_H
 
+#include "paths.h"
 #include "survey.h"
 
 enum { RECORD_FORMAT = 1 };
 
 /* `*record` is NULL if there is no such file, or if it is damaged and `may_be_damaged`. */
 bool record_load(const char *path, bool may_be_damaged, json_t **record, report *out);
-bool record_save(const json_t *record, const char *path, report *out);
+
+/* Adds where the input is. */
+bool record_save(json_t *record, const char *path, const char *input, report *out);
+
+/* The full name of the input that the record at `path` was saved for, if it tells. */
+bool record_find_input(const char *path, char input[FULL_PATH_SIZE]);
 
 /* Says that the record is damaged, and returns false. */
 bool record_fail(const char *path, const char *cause, report *out);

@@ -1,11 +1,11 @@
 #include "suite.h"
 
+#include "input.h"
 #include "json.h"
 #include "paths.h"
 #include "text.h"
 #include "walk.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,24 +17,18 @@ static bool add_key(json_t *set, const char *key, report *out)
     return json_object_set_new_nocheck(set, key, json_true()) == 0 || fail_memory(out);
 }
 
-static bool add_result(const char *list, const char *path, report *out)
-{
-    return json_array_append_new(json_object_get(out->results, list), json_from_text(path)) == 0 ||
-           fail_memory(out);
-}
-
-static bool golden_path(const suite *tests, const char *name, const char *view, const char *ending,
-                        char path[PATH_MAX])
+bool suite_path(const suite *tests, const char *name, const char *view, const char *ending,
+                char path[PATH_MAX])
 {
     const char *folder = tests->asked->given[OPTION_GOLDEN];
     return snprintf(path, PATH_MAX, "%s%s%s%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/",
                     name, *view ? "@" : "", view, ending) < PATH_MAX;
 }
 
-static bool has_record(const suite *tests, const char *name)
+bool suite_has_record(const suite *tests, const char *name)
 {
     char path[PATH_MAX];
-    return golden_path(tests, name, "", RECORD_ENDING, path) && access(path, F_OK) == 0;
+    return suite_path(tests, name, "", RECORD_ENDING, path) && access(path, F_OK) == 0;
 }
 
 /* Finding the inputs. */
@@ -63,7 +57,7 @@ static bool add_input(search *found, const char *path, const char *relative, boo
         return true;
     if (json_object_set_new_nocheck(found->tests->inputs, name, json_string_nocheck(path)) != 0)
         return fail_memory(out);
-    return is_named || has_record(found->tests, name) || add_key(found->optional, name, out);
+    return is_named || suite_has_record(found->tests, name) || add_key(found->optional, name, out);
 }
 
 static bool visit_input(void *context, const char *path, const char *relative, report *out)
@@ -74,11 +68,7 @@ static bool visit_input(void *context, const char *path, const char *relative, r
 /* A scene that does not load is left to fail when it is tested. */
 static bool note_parts(search *found, const char *name, const char *path, report *out)
 {
-    const request *asked = found->tests->asked;
-    chiral_load_options load = chiral_load_options_default();
-    load.asset_root = asked->given[OPTION_ASSET_ROOT];
-    load.threads = asked->threads;
-    load.limits = asked->limits;
+    const chiral_load_options load = input_load_options(found->tests->asked);
     chiral_scene *scene = chiral_scene_load(path, &load, NULL);
     if (!scene)
         return true;
@@ -106,7 +96,7 @@ static bool pass_over_parts(search *found, report *out)
         char real[PATH_MAX];
         if (!(realpath(path, real) && json_object_get(found->parts, real)) && !is_other_json(path))
             continue;
-        if (!add_result("passed_over", path, out))
+        if (!json_add_to_list(out->results, "passed_over", json_from_text(path), out))
             return false;
         json_object_del(inputs, name);
     }
@@ -149,7 +139,7 @@ void suite_release(suite *tests)
 bool suite_claim(suite *tests, const char *name, const char *view, const char *ending,
                  char path[PATH_MAX], report *out)
 {
-    if (!golden_path(tests, name, view, ending, path))
+    if (!suite_path(tests, name, view, ending, path))
         return fail_system(out, "%.100s...: the name is too long", path);
     if (json_object_get(tests->claimed, path))
         return fail_usage(out, "%s is also the golden of another input; rename one", path);
@@ -160,63 +150,11 @@ bool suite_claim(suite *tests, const char *name, const char *view, const char *e
 bool suite_claim_all(suite *tests, const char *name, report *out)
 {
     char path[PATH_MAX];
-    return !golden_path(tests, name, "", "@", path) || add_key(tests->claimed, path, out);
+    return !suite_path(tests, name, "", "@", path) || add_key(tests->claimed, path, out);
 }
 
-/* Whether a golden file's name, with or without what follows its last '@', passes a test. */
-static bool has_name_that(const suite *tests, const char *relative,
-                          bool (*holds)(const suite *, const char *name))
-{
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s", (int)(strrchr(relative, '.') - relative), relative);
-    char *at = strrchr(name, '@');
-    if (holds(tests, name))
-        return true;
-    if (at)
-        *at = '\0';
-    return at && holds(tests, name);
-}
-
-static bool is_wholly_claimed(const suite *tests, const char *name)
+bool suite_has_claimed_all(const suite *tests, const char *name)
 {
     char path[PATH_MAX];
-    return golden_path(tests, name, "", "@", path) && json_object_get(tests->claimed, path);
-}
-
-typedef struct sweep {
-    const suite *tests;
-    json_t *stale; /* For each path, whether a record shows that chiral test wrote it. */
-} sweep;
-
-static bool visit_golden(void *context, const char *path, const char *relative, report *out)
-{
-    const sweep *job = context;
-    if (!(text_ends_with(path, RECORD_ENDING) || text_ends_with(path, PICTURE_ENDING)) ||
-        json_object_get(job->tests->claimed, path) ||
-        has_name_that(job->tests, relative, is_wholly_claimed))
-        return true;
-    json_t *is_ours = json_boolean(has_name_that(job->tests, relative, has_record));
-    return json_object_set_new_nocheck(job->stale, path, is_ours) == 0 || fail_memory(out);
-}
-
-static bool prune(const char *path, report *out)
-{
-    return unlink(path) == 0 ? add_result("pruned", path, out)
-                             : fail_system(out, "%s: cannot be deleted: %s", path, strerror(errno));
-}
-
-bool suite_sweep(const suite *tests, bool may_prune, report *out)
-{
-    const char *folder = tests->asked->given[OPTION_GOLDEN], *path;
-    sweep job = {tests, json_object()};
-    bool ok = report_add(out, json_pack("{s:[], s:[]}", "stale", "pruned")) &&
-              (job.stale || fail_memory(out)) &&
-              (!is_folder(folder) || walk_folder(folder, visit_golden, &job, out));
-    json_t *is_ours;
-    json_object_foreach (job.stale, path, is_ours) {
-        ok = ok && (may_prune && json_is_true(is_ours) ? prune(path, out)
-                                                       : add_result("stale", path, out));
-    }
-    json_decref(job.stale);
-    return ok;
+    return suite_path(tests, name, "", "@", path) && json_object_get(tests->claimed, path);
 }

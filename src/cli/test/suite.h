@@ -24,12 +24,21 @@ typedef struct suite {
 bool suite_find(suite *tests, const request *asked, report *out);
 void suite_release(suite *tests);
 
-/* The path of a golden file, which is from then on not stale. `view` may be empty. */
+/* The path of a golden file; false if it is too long. `view` may be empty. */
+bool suite_path(const suite *tests, const char *name, const char *view, const char *ending,
+                char path[PATH_MAX]);
+bool suite_has_record(const suite *tests, const char *name);
+
+/* The same path, whose file is from then on not stale. */
 bool suite_claim(suite *tests, const char *name, const char *view, const char *ending,
                  char path[PATH_MAX], report *out);
 
 /* For an input whose views are unknown: none of its goldens is stale. */
 bool suite_claim_all(suite *tests, const char *name, report *out);
+bool suite_has_claimed_all(const suite *tests, const char *name);
+
+/* Fails if --prune could take a texture for a golden. */
+bool suite_check_pruning(const suite *tests, report *out);
 
 /* Adds "stale" and "pruned" to the results, once every input has claimed its files. */
 bool suite_sweep(const suite *tests, bool may_prune, report *out);

@@ -24,9 +24,7 @@ static bool prepare_to_write(const subject *tested, const char *path, json_t *re
     const bool ok =
         make_folders_for(path, out) && outputs_check_files(&path, 1, inputs, count + 1, out);
     free(inputs);
-    return ok &&
-           (json_array_append_new(json_object_get(result, "written"), json_from_text(path)) == 0 ||
-            fail_memory(out));
+    return ok && json_add_to_list(result, "written", json_from_text(path), out);
 }
 
 /* Among the inputs, a picture with no record is more likely another model's texture than a golden.
@@ -115,18 +113,24 @@ static bool fill_record(subject *tested, json_t *record, json_t *result, report 
     return out->error.status == CHIRAL_OK;
 }
 
+/* Where the input is does not count, so moving either folder rewrites nothing. */
+static bool update_record(const subject *tested, json_t *record, json_t *result, report *out)
+{
+    json_object_del(tested->record, "input");
+    return json_equal(record, tested->record) ||
+           (prepare_to_write(tested, tested->record_path, result, out) &&
+            record_save(record, tested->record_path, tested->input, out));
+}
+
 bool subject_update(subject *tested, json_t *result, report *out)
 {
     json_t *record = json_pack("{s:i, s:i}", "format", RECORD_FORMAT, "picture_version",
                                chiral_picture_version());
-    const bool ok = (record || fail_memory(out)) &&
-                    json_add(result, json_pack("{s:[]}", "written"), out) &&
-                    record_load(tested->record_path, true, &tested->record, out) &&
-                    parts_open(&tested->nodes, tested->shot.scene, NULL, out) &&
-                    fill_record(tested, record, result, out) &&
-                    (json_equal(record, tested->record) ||
-                     (prepare_to_write(tested, tested->record_path, result, out) &&
-                      record_save(record, tested->record_path, out)));
+    const bool ok =
+        (record || fail_memory(out)) && json_add(result, json_pack("{s:[]}", "written"), out) &&
+        record_load(tested->record_path, true, &tested->record, out) &&
+        parts_open(&tested->nodes, tested->shot.scene, NULL, out) &&
+        fill_record(tested, record, result, out) && update_record(tested, record, result, out);
     json_decref(record);
     const size_t written = json_array_size(json_object_get(result, "written"));
     if (!ok || written == 0)
