@@ -125,7 +125,7 @@ void hud_paint(const session *s, const chiral_image *screen)
     picture_show(&s->drawn, screen, panels.style.size);
     if (s->file && s->shows_status)
         add_status(&panels, s);
-    if (s->files.job) {
+    if (s->files.job && isinf(s->files.announce_at)) {
         snprintf(text, sizeof text, "Loading %s", basename(s->files.job->path));
         add_panel(&panels, text, plain);
     }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define SETTLE_SECONDS 0.08 /* For an exporter to go on to its next file. */
+#define QUIET_SECONDS 0.2   /* A quicker load would only flash its panel, and delay its picture. */
 
 static const playlist_entry *wanted(const session *s)
 {
@@ -81,7 +82,7 @@ static bool start(session *s)
     const choices chosen = choices_for_wanted(s);
     s->files.start_at = INFINITY;
     s->files.job = document_start(wanted(s)->path, &chosen, s->files.job_done, s->out);
-    s->needs_overlay = true;
+    s->files.announce_at = s->now + QUIET_SECONDS;
     return s->files.job;
 }
 
@@ -228,6 +229,10 @@ void loading_advance(session *s)
         files->start_at = s->now + SETTLE_SECONDS;
     if (files->job && eventfd_read(files->job_done, &count) == 0)
         finish(s);
+    if (files->job && s->now >= files->announce_at) {
+        files->announce_at = INFINITY;
+        s->needs_overlay = true;
+    }
     if (!files->job && !s->is_over && s->now >= files->start_at)
         s->is_over = !start(s);
 }

@@ -19,6 +19,7 @@ bool session_open(session *s, const request *asked, report *out)
                    .shown = PASS_COLOR,
                    .fly_speed = 1,
                    .scale = 1,
+                   .pace = quality_default(),
                    .moved_at = -INFINITY,
                    .frame_interval = 1.0 / 60,
                    .shows_status = true,
@@ -163,7 +164,7 @@ void session_advance(session *s, double now)
 
 double session_next_time(const session *s)
 {
-    double time = s->files.job ? INFINITY : s->files.start_at;
+    double time = s->files.job ? s->files.announce_at : s->files.start_at;
     if (s->needs_picture || s->needs_overlay || s->is_playing || (s->is_flying && s->fly_keys))
         time = fmin(time, s->next_frame_at);
     else if (s->drawn_level > 0)
@@ -171,20 +172,28 @@ double session_next_time(const session *s)
     return *s->notice ? fmin(time, s->notice_until) : time;
 }
 
-static void draw_picture(session *s)
+static bool draw_at(session *s, int level)
 {
     document *file = s->file;
-    const bool is_moving = s->now < s->moved_at + REST_SECONDS;
-    const int level = is_moving ? s->pace.level : 0;
     const double start = seconds_now();
     if (!picture_draw(&s->drawn, &file->shot, s->shown, level, &file->log)) {
         keep_view_error(s, &file->log.error);
-        return;
+        return false;
     }
     s->view_error = (chiral_error){0};
     s->drawn_level = level;
     s->drawn_seconds = seconds_now() - start;
-    (is_moving ? quality_learn : quality_restart)(&s->pace, s->drawn_seconds);
+    return true;
+}
+
+static void draw_picture(session *s)
+{
+    if (s->now < s->moved_at + REST_SECONDS) {
+        while (draw_at(s, s->pace.level) && !quality_learn(&s->pace, s->drawn_seconds))
+            continue;
+    } else if (draw_at(s, 0)) {
+        quality_restart(&s->pace, s->drawn_seconds);
+    }
 }
 
 bool session_draw(session *s)

@@ -15,10 +15,11 @@
 /* Which file is wanted, and how reading it goes: see loading.h. */
 typedef struct loading {
     playlist list;
-    document *job;   /* Being read, or NULL. */
-    int job_done;    /* Becomes readable when it has been. */
-    double start_at; /* When to read the list's current file; INFINITY for never. */
-    bool has_basis;  /* A key has asked for the file to be read in `basis`. */
+    document *job;      /* Being read, or NULL. */
+    int job_done;       /* Becomes readable when it has been. */
+    double start_at;    /* When to read the list's current file; INFINITY for never. */
+    double announce_at; /* When to say that the job is under way; INFINITY once that shows. */
+    bool has_basis;     /* A key has asked for the file to be read in `basis`. */
     chiral_basis basis;
 
     watch saves;

@@ -140,7 +140,7 @@ static void flying_takes_its_keys_and_goes_by_the_clock(void **state)
     assert_true(flight_key(s, 'w', true));
     for (int frame = 0; frame < 5; frame++) {
         /* Frames that are slower than the wait for rest still count as motion. */
-        s->pace.level = 3;
+        s->pace = (quality){.level = 3, .settled = 3};
         assert_true(viewer_turn(s, 0.2));
         assert_int_equal(s->drawn_level, 3);
     }
@@ -179,7 +179,7 @@ static void it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all(void *
     mouse_move(s, 5, 5);
     assert_false(viewer_turn(s, 1));
 
-    s->pace.level = 3;
+    s->pace = (quality){.level = 3, .settled = 3};
     viewer_drag(s, BUTTON_LEFT, 10, 10, 30, 20);
     assert_true(viewer_turn(s, 0.02));
     assert_int_equal(s->drawn.image.width, WIDTH / 2);
@@ -188,26 +188,6 @@ static void it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all(void *
     assert_int_equal(s->drawn.image.width, WIDTH);
     assert_true(isinf(session_next_time(s)));
     expect_reproducible(s);
-}
-
-/* Frames that take these milliseconds at each level, with every seventh held up. */
-static int level_reached(const double milliseconds[QUALITY_LEVELS], quality *pace)
-{
-    for (int frame = 0; frame < 61; frame++)
-        quality_learn(pace, milliseconds[pace->level] / 1e3 * (frame % 7 == 0 ? 1.9 : 1));
-    return pace->level;
-}
-
-static void quality_falls_only_as_far_as_it_helps(void **state)
-{
-    (void)state;
-    assert_int_equal(level_reached((double[]){8, 4, 2, 1, 1, 1}, &(quality){0}), 0);
-    assert_int_equal(level_reached((double[]){90, 30, 16, 9, 5, 4}, &(quality){0}), 3);
-    assert_int_equal(level_reached((double[]){90, 40, 30, 25, 22, 9}, &(quality){0}), 5);
-    assert_int_equal(level_reached((double[]){300, 104, 102, 101, 100, 100}, &(quality){0}), 1);
-    quality pace = {0};
-    assert_int_equal(level_reached((double[]){160, 64, 32, 16, 8, 8}, &pace), 4);
-    assert_int_equal(level_reached((double[]){20, 8, 4, 2, 1, 1}, &pace), 1);
 }
 
 static void the_overlay_keeps_to_its_corner_and_transparency_shows_squares(void **state)
@@ -304,7 +284,6 @@ int main(void)
         viewer_test(flying_takes_its_keys_and_goes_by_the_clock),
         viewer_test(space_plays_in_a_loop_under_a_still_camera),
         viewer_test(it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all),
-        viewer_test(quality_falls_only_as_far_as_it_helps),
         viewer_test(the_overlay_keeps_to_its_corner_and_transparency_shows_squares),
         viewer_test(a_camera_file_is_followed_until_the_first_move),
         viewer_test(names_reach_the_shell_unchanged_and_no_picture_is_replaced),

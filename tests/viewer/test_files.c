@@ -169,6 +169,8 @@ static void the_controls_work_while_a_file_loads(void **state)
     session *s = viewer_open("wedge.obj slow.obj");
     key_press(s, KEY_RIGHT);
     viewer_turn(s, 1);
+    assert_false(viewer_turn(s, 0.1)); /* Only a load that lasts gets a panel. */
+    assert_true(viewer_turn(s, session_next_time(s) - s->now + 1e-6));
     viewer_drag(s, BUTTON_LEFT, 0, 0, 20, 20);
     assert_true(viewer_turn(s, 1));
     assert_non_null(s->files.job);
