@@ -1,5 +1,6 @@
 #include "heap.h"
 
+#include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -34,4 +35,9 @@ void heap_prepare(void)
             heap_prefer_huge_pages(block + SMALL_RUN_BYTES, KEPT_BYTES - SMALL_RUN_BYTES);
         free(block);
     }
+}
+
+void heap_trim(void)
+{
+    malloc_trim(0);
 }

@@ -7,6 +7,9 @@
 /* Makes malloc keep some freed memory for reuse, in huge pages. Call it before starting threads. */
 void heap_prepare(void);
 
+/* Gives the freed memory back to the system. */
+void heap_trim(void);
+
 /* For a block that will be written whole. */
 void heap_prefer_huge_pages(void *block, size_t size);
 

@@ -3,11 +3,11 @@
 #include "batch.h"
 
 #include "clock.h"
+#include "heap.h"
 #include "input.h"
 #include "json.h"
 #include "text.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -242,7 +242,7 @@ static bool run_tasks(batch *run, int *signal, report *out)
     const bool has_overview = run->patterns->overview;
     bool ok = orders.cores > 0 && guard_prepare(&run->watch, run->patterns, &orders, signal, out) &&
               (!has_overview || overview_check(run, out)) && open_manifest(run, out);
-    malloc_trim(0); /* What finding the inputs took, or every worker would start with it. */
+    heap_trim(); /* What finding the inputs took, or every worker would start with it. */
     count.bar = progress_start("inputs");
     ok = ok && crew_run(&orders, signal, out) && manifest_compact(&run->book, &run->inputs, out) &&
          (!has_overview || *signal || overview_write(run, &count.failed_inputs, out)) &&

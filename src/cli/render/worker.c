@@ -1,7 +1,6 @@
 #include "worker.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,9 +70,6 @@ _Noreturn static void serve(const crew_orders *orders, int socket, worker_gauge 
     /* Even a parent that is killed leaves no worker behind. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(EXIT_FAILURE);
-    /* The next input reuses the last one's pages, instead of having the kernel clear new ones. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     for (assignment next; receive_all(socket, &next, sizeof next);) {
         const crew_desk desk = {next.task, (uint32_t)next.threads, {move_gauge, gauge}, socket};
         json_t *result = orders->perform(orders->context, &desk);
