@@ -12,12 +12,21 @@ install(TARGETS chiral_shared chiral_static EXPORT chiral
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/chiral TYPE INCLUDE)
 
-install(DIRECTORY scenes DESTINATION ${data}/chiral)
+install(DIRECTORY scenes golden DESTINATION ${data}/chiral)
 install(FILES docs/scene.schema.json DESTINATION ${data}/chiral)
 install(FILES CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/manual PATTERN *.sh EXCLUDE)
 install(FILES cmake/desktop/chiral.thumbnailer DESTINATION ${data}/thumbnailers)
 install(FILES cmake/desktop/chiral.xml DESTINATION ${data}/mime/packages)
+
+# The manual, whose links into the rest of the sources must lead to where those are installed.
+set(manual ${CMAKE_INSTALL_DOCDIR}/manual)
+file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_DOCDIR}/manual ${CMAKE_INSTALL_FULL_DATADIR}/chiral)
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_DOCDIR}/manual ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+add_custom_target(chiral_manual ALL VERBATIM COMMAND ${CMAKE_COMMAND}
+    -D from=${PROJECT_SOURCE_DIR}/docs -D to=${PROJECT_BINARY_DIR}/manual
+    -D to_data=${to_data} -D to_headers=${to_headers} -P ${CMAKE_CURRENT_LIST_DIR}/Manual.cmake)
+install(DIRECTORY docs/ DESTINATION ${manual} PATTERN *.md EXCLUDE PATTERN *.sh EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/manual/ DESTINATION ${manual})
 
 # For find_package.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/chiral)
