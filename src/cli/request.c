@@ -135,15 +135,6 @@ static bool check_views(const request *asked, report *out)
            fail_usage(out, "--views cameras and --target both place the camera; give one of them");
 }
 
-static bool make_room_for_inputs(request *asked, report *out)
-{
-    size_t count = 0;
-    while (asked->words[count])
-        count++;
-    asked->inputs = calloc(count + 1, sizeof *asked->inputs);
-    return asked->inputs || fail_memory(out);
-}
-
 request request_default(void)
 {
     return (request){.settings = chiral_settings_default(),
@@ -161,8 +152,11 @@ bool request_parse(request *asked, const command *chosen, char *const *words, re
 {
     *asked = request_default();
     asked->words = words;
-    if (chosen->takes_many_inputs && !make_room_for_inputs(asked, out))
-        return false;
+    while (words[asked->word_count])
+        asked->word_count++;
+    if (chosen->takes_many_inputs &&
+        !(asked->inputs = calloc(asked->word_count + 1, sizeof *asked->inputs)))
+        return fail_memory(out);
     bool options_ended = false;
     for (char *const *word = words; *word && !asked->help; word++) {
         if (!options_ended && strcmp(*word, "--") == 0) {

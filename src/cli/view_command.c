@@ -2,6 +2,7 @@
  * nothing else needs SDL2. */
 #include "options.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -9,27 +10,43 @@
 #include <unistd.h>
 
 #define VIEWER_NAME "chiral-view"
+#define USE_RENDER "chiral render INPUT -o OUT.png needs no viewer"
+
+#ifndef SDL_LIBRARY /* See src/viewer/CMakeLists.txt. */
+#define SDL_LIBRARY ""
+#endif
+
+/* Or the dynamic loader would end the viewer, with a message that names no remedy. RTLD_NOLOAD only
+ * looks for the file, and leaves an error if there is none. */
+static bool check_sdl(report *out)
+{
+    if (*SDL_LIBRARY && !dlopen(SDL_LIBRARY, RTLD_LAZY | RTLD_NOLOAD) && dlerror())
+        return fail_system(out,
+                           "the viewer needs SDL2, and %s cannot be loaded; install it, on Debian "
+                           "with apt install libsdl2-2.0-0; " USE_RENDER,
+                           SDL_LIBRARY);
+    return true;
+}
 
 static bool run(const request *asked, report *out)
 {
+    if (!check_sdl(out))
+        return false;
     char path[PATH_MAX + sizeof VIEWER_NAME];
     if (!realpath("/proc/self/exe", path))
         return fail_system(out, "the viewer cannot be found: /proc/self/exe: %s; run " VIEWER_NAME,
                            strerror(errno));
     memcpy(strrchr(path, '/') + 1, VIEWER_NAME, sizeof VIEWER_NAME);
 
-    size_t count = 0;
-    while (asked->words[count])
-        count++;
-    char **arguments = calloc(count + 2, sizeof *arguments);
+    char **arguments = calloc(asked->word_count + 2, sizeof *arguments);
     if (!arguments)
         return fail_memory(out);
     arguments[0] = path;
-    memcpy(arguments + 1, asked->words, count * sizeof *arguments);
+    memcpy(arguments + 1, asked->words, asked->word_count * sizeof *arguments);
     execv(path, arguments);
     (void)fail_system(out,
                       "%s cannot be started: %s; it is built where SDL2 is installed "
-                      "(libsdl2-dev), and chiral render INPUT -o OUT.png needs no viewer",
+                      "(libsdl2-dev), and " USE_RENDER,
                       path, strerror(errno));
     free(arguments);
     return false;

@@ -33,3 +33,13 @@ target_link_libraries(chiral_view PRIVATE chiral_controls PkgConfig::window)
 set_target_properties(chiral_view PROPERTIES
     OUTPUT_NAME chiral-view
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# So that `chiral view` can say what is missing. Any SDL2 but the system's is found by a run path
+# that only the viewer has.
+list(GET window_LINK_LIBRARIES 0 sdl)
+cmake_path(GET sdl PARENT_PATH sdl_folder)
+if(sdl MATCHES "\\.so$" AND sdl_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    chiral_read_soname(${sdl} soname)
+    set_property(SOURCE ../cli/view_command.c TARGET_DIRECTORY chiral_options
+        PROPERTY COMPILE_DEFINITIONS SDL_LIBRARY="${soname}")
+endif()

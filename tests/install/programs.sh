@@ -16,6 +16,14 @@ if [[ -e $build_folder/bin/chiral-view ]]; then
     echo "chiral view reaches the viewer, even through a link."
     ln -s "$prefix/bin/chiral" link
     SDL_VIDEODRIVER=dummy ./link view model.obj --size 64x64 --measure 2
+
+    sdl=$(objdump -p "$prefix/bin/chiral-view" | grep -o 'libSDL2.*' || true)
+    if [[ $sdl && $(pkg-config --variable=prefix sdl2) == /usr ]]; then
+        echo "Where the system's SDL2 cannot be loaded, it says what to install."
+        mkdir spoilt
+        touch "spoilt/$sdl"
+        [[ $(LD_LIBRARY_PATH=spoilt chiral view model.obj 2>&1 || echo "$?") == *'apt install'*4 ]]
+    fi
 fi
 
 echo "The thumbnailer's command takes any names, and fails on a broken file."
