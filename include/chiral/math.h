@@ -81,6 +81,9 @@ CHIRAL_API chiral_basis chiral_basis_default(void);
 CHIRAL_API bool chiral_basis_parse(const char *text, chiral_basis *basis, chiral_error *error);
 CHIRAL_API void chiral_basis_format(chiral_basis basis, char text[CHIRAL_BASIS_TEXT_SIZE]);
 
+/* The presets' names, from 0; NULL past the last. */
+CHIRAL_API const char *chiral_basis_preset(uint32_t index);
+
 /* The name of the first preset that equals `basis`, or NULL. */
 CHIRAL_API const char *chiral_basis_name(chiral_basis basis);
 CHIRAL_API bool chiral_basis_is_valid(chiral_basis basis);

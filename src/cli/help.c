@@ -1,6 +1,8 @@
 /* --help, from the tables of commands and options. */
 #include "help.h"
 
+#include "values.h"
+
 #include <string.h>
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 28 };
@@ -40,6 +42,16 @@ static void print_wrapped(const char *text, int indent)
     putchar('\n');
 }
 
+void help_describe(const option *row, char text[HELP_SIZE])
+{
+    char words[FORMS_SIZE];
+    const int length = snprintf(text, HELP_SIZE, "%s", row->help);
+    if (row->words) {
+        join_words(row->words, ", ", words);
+        snprintf(text + length, HELP_SIZE - length, " %s.", words);
+    }
+}
+
 static void print_option(const option *row)
 {
     int column = printf("  ");
@@ -53,7 +65,9 @@ static void print_option(const option *row)
         column = 0;
     }
     printf("%*s", HELP_COLUMN - column, "");
-    print_wrapped(row->help, HELP_COLUMN);
+    char text[HELP_SIZE];
+    help_describe(row, text);
+    print_wrapped(text, HELP_COLUMN);
 }
 
 void help_print_command(const command *chosen)

@@ -18,6 +18,11 @@ typedef struct help_section {
 /* In the order of reading, up to one with no title. */
 extern const help_section help_sections[];
 
+enum { HELP_SIZE = 1024 };
+
+/* An option's help, with its words. */
+void help_describe(const option *row, char text[HELP_SIZE]);
+
 void help_print_command(const command *chosen);
 void help_print_overview(const command *const *commands);
 void help_print_man_page(const command *const *commands);

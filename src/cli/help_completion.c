@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-/* The forms of an option's value, with '|' between them. Those in lower case are meant literally.
- */
-static const char *value_forms(const option *row)
-{
-    if (row->read == as_basis)
-        return BASIS_NAMES;
-    if (row->read == as_views)
-        return VIEW_SET_NAMES;
-    return row->read == as_pass ? PASS_NAMES : row->value;
-}
-
 static bool takes_path(const option *row)
 {
     return strstr(row->value, "FILE") || strstr(row->value, "DIR");
@@ -24,7 +13,8 @@ static bool takes_path(const option *row)
 /* Each is followed by a space. */
 static void print_choices(const option *row)
 {
-    for (const char *form = value_forms(row); *form; form += strspn(form, "|")) {
+    char room[FORMS_SIZE];
+    for (const char *form = option_forms(row, room); *form; form += strspn(form, "|")) {
         const size_t length = strcspn(form, "|");
         if (strspn(form, "abcdefghijklmnopqrstuvwxyz0123456789-") == length)
             printf("%.*s%s ", (int)length, form, row->read == as_pass ? "=" : "");

@@ -51,7 +51,9 @@ static void print_option(const option *row)
         print_in_font('I', row->value);
     }
     putchar('\n');
-    print_line(row->help);
+    char text[HELP_SIZE];
+    help_describe(row, text);
+    print_line(text);
 }
 
 static void print_section(const help_section *section, const command *const *commands)
@@ -95,5 +97,6 @@ void help_print_man_page(const command *const *commands)
          ".SH FILES\nBelow the prefix that chiral is installed in, such as /usr:\n"
          ".TP\n.I share/doc/chiral/manual\nThe whole manual.\n"
          ".TP\n.I share/chiral/scenes\nExample scenes.\n"
+         ".TP\n.I share/chiral/golden\nTheir goldens, for chiral test.\n"
          ".TP\n.I share/chiral/scene.schema.json\nThe schema of scene files.");
 }

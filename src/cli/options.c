@@ -16,9 +16,9 @@ const option options[OPTION_COUNT] = {
                 "frame. A name takes {name}, {view} and {frame}, or padded ones such as {view:03}.",
         FIELD(as_text, pass_paths[PASS_COLOR])},
     [OPTION_PASS] = {GROUP_OUTPUT, "--pass", .value = "NAME=FILE",
-        .help = "An extra output, repeatable: depth, normal, barycentric, triangle, instance, "
-                "facing, camera-normal, position, albedo, uv or material. FILE.npy holds exact "
-                "values, and FILE.png is to look at. depth16=FILE.png is 16-bit depth.",
+        .help = "An extra output, repeatable. FILE.npy holds exact values, and FILE.png is to look "
+                "at; that of depth16 is 16-bit depth. The names:",
+        .words = extra_pass_name,
         FIELD(as_pass, pass_paths)},
     [OPTION_FRAMES] = {GROUP_OUTPUT, "--frames", .value = "N",
         .help = "A sequence of N frames from the animation's start to its end. Each output's "
@@ -39,8 +39,9 @@ const option options[OPTION_COUNT] = {
         FIELD(as_count, list), RANGE(0, INT32_MAX)},
 
     [OPTION_VIEWS] = {GROUP_SETS, "--views", .value = "SET",
-        .help = "Many cameras from one load: turntable:N, sphere:N, hemisphere:N, random:N, sides, "
-                "or the file's cameras. --orbit sets where a turntable starts.",
+        .help = "Many cameras from one load. The first four sets take a count, as in sphere:24, and "
+                "the last is the file's own. --orbit sets where a turntable starts. The sets:",
+        .words = view_set_name,
         FIELD(as_views, views), RANGE(1, MAX_FRAMES)},
     [OPTION_SEED] = {GROUP_SETS, "--seed", .value = "N",
         .help = "For random views; default 0.",
@@ -120,7 +121,8 @@ const option options[OPTION_COUNT] = {
     [OPTION_MODEL_OUTPUT] = {GROUP_CONVERT, "--output", "-o", "FILE",
         .help = "Ends in .json, .glb, .obj, .ply or .stl; - is standard output."},
     [OPTION_TO] = {GROUP_CONVERT, "--to", .value = "BASIS",
-        .help = "The basis of the output's numbers, written as for --basis.",
+        .help = "The basis of the output's numbers. Give axes, or a preset:",
+        .words = chiral_basis_preset,
         FIELD(as_basis, conversion.to)},
     [OPTION_MODE] = {GROUP_CONVERT, "--mode", .value = "full|root",
         .help = "Change every number (the default), or only add a root that holds the change.",
@@ -218,10 +220,12 @@ const option options[OPTION_COUNT] = {
         .help = "Default the first."},
 
     [OPTION_BASIS_A] = {GROUP_MATCH, "--basis-a", .value = "BASIS",
-        .help = "The basis of A's numbers. --basis gives both.",
+        .help = "The basis of A's numbers. --basis gives both. Give axes, or a preset:",
+        .words = chiral_basis_preset,
         FIELD(as_basis, match_bases[0])},
     [OPTION_BASIS_B] = {GROUP_MATCH, "--basis-b", .value = "BASIS",
-        .help = "The basis of B's numbers.",
+        .help = "The basis of B's numbers. Give axes, or a preset:",
+        .words = chiral_basis_preset,
         FIELD(as_basis, match_bases[1])},
     [OPTION_MATCH_TOLERANCE] = {GROUP_MATCH, "--tolerance", .value = "SHARE",
         .help = "How far apart the surfaces may be, as a share of the longest side. The default, "
@@ -229,8 +233,8 @@ const option options[OPTION_COUNT] = {
         FIELD(as_number, match_tolerance), RANGE(0, 0.1)},
 
     [OPTION_BASIS] = {GROUP_INPUT, "--basis", .value = "BASIS",
-        .help = "The input's right, up and forward: opengl, gltf, usd, directx, unity, "
-                "unity-gltf, blender, unreal, opencv, ros, or axes such as +y,+z,+x.",
+        .help = "The input's right, up and forward. Give axes such as +y,+z,+x, or a preset:",
+        .words = chiral_basis_preset,
         FIELD(as_basis, basis)},
     [OPTION_SCENE] = {GROUP_INPUT, "--scene", .value = "NAME|INDEX",
         .help = "Which of a glTF file's scenes."},
@@ -267,8 +271,9 @@ const option options[OPTION_COUNT] = {
     [OPTION_THREADS] = {GROUP_GENERAL, "--threads", .value = "N",
         .help = "The default, 0, is all cores. It never changes a pixel.",
         FIELD(as_count, threads), RANGE(0, 65536)},
-    [OPTION_ISA] = {GROUP_GENERAL, "--isa", .value = ISA_NAMES,
-        .help = "The instruction set. It never changes a pixel.",
+    [OPTION_ISA] = {GROUP_GENERAL, "--isa", .value = "ISA",
+        .help = "The instruction set, which never changes a pixel. One of:",
+        .words = isa_name,
         FIELD(as_isa, isa)},
     [OPTION_JSON] = {GROUP_GENERAL, "--json",
         .help = "Report as JSON on standard output, warnings and errors included.",

@@ -21,11 +21,6 @@ typedef enum pass {
     PASS_COUNT
 } pass;
 
-/* Those that --pass takes, in order. */
-#define PASS_NAMES                                                                                 \
-    "depth|normal|barycentric|triangle|instance|facing|camera-normal|position|albedo|uv|material|" \
-    "depth16"
-
 const char *pass_name(pass kind);
 
 /* ".png" for a pass that has no other kind of file, and else ".npy". */

@@ -35,7 +35,7 @@ static bool is_count(const option *row, double number)
 static int choose(const char *choices, const char *text, report *out)
 {
     enum { MOST_CHOICES = 16 };
-    char copy[128], *rest = copy;
+    char copy[FORMS_SIZE], *rest = copy;
     snprintf(copy, sizeof copy, "%s", choices);
     const char *words[MOST_CHOICES];
     int count = 0;
@@ -47,6 +47,28 @@ static int choose(const char *choices, const char *text, report *out)
     (void)fail_usage(out, "\"%s\" is not one of %s", text, choices);
     report_suggest(out, text, words, count);
     return -1;
+}
+
+void join_words(word_list *words, const char *separator, char text[FORMS_SIZE])
+{
+    *text = '\0';
+    for (uint32_t i = 0; words(i); i++)
+        snprintf(strchr(text, '\0'), FORMS_SIZE - strlen(text), "%s%s", i ? separator : "",
+                 words(i));
+}
+
+const char *option_forms(const option *row, char room[FORMS_SIZE])
+{
+    if (!row->words)
+        return row->value;
+    join_words(row->words, "|", room);
+    return room;
+}
+
+static int choose_form(const option *row, const char *text, report *out)
+{
+    char room[FORMS_SIZE];
+    return choose(option_forms(row, room), text, out);
 }
 
 bool as_text(const option *row, const char *text, void *field, report *out)
@@ -113,7 +135,7 @@ bool as_allowance(const option *row, const char *text, void *field, report *out)
 bool as_samples(const option *row, const char *text, void *field, report *out)
 {
     *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
-    return choose(row->value, text, out) >= 0;
+    return choose_form(row, text, out) >= 0;
 }
 
 bool as_point(const option *row, const char *text, void *field, report *out)
@@ -145,6 +167,13 @@ bool as_orbit(const option *row, const char *text, void *field, report *out)
            fail_usage(out, "R must be above 0; leave it out to fit the model");
 }
 
+const char *view_set_name(uint32_t index)
+{
+    static const char *const names[] = {"turntable", "sphere", "hemisphere",
+                                        "random",    "sides",  "cameras"};
+    return index < COUNT_OF(names) ? names[index] : NULL;
+}
+
 bool as_views(const option *row, const char *text, void *field, report *out)
 {
     if (*text && !text[strspn(text, "0123456789")])
@@ -153,7 +182,7 @@ bool as_views(const option *row, const char *text, void *field, report *out)
     const size_t length = strcspn(text, ":");
     char layout[64];
     snprintf(layout, sizeof layout, "%.*s", (int)length, text);
-    const int choice = choose(VIEW_SET_NAMES, layout, out);
+    const int choice = choose_form(row, layout, out);
     if (choice < 0)
         return false;
     view_choice *views = field;
@@ -184,15 +213,15 @@ bool as_basis(const option *row, const char *text, void *field, report *out)
     return chiral_basis_parse(text, field, &out->error);
 }
 
-const char *isa_name(chiral_isa isa)
+const char *isa_name(uint32_t isa)
 {
     static const char *const names[] = {"auto", "sse2", "avx2", "avx512", "neon"};
-    return names[isa];
+    return isa < COUNT_OF(names) ? names[isa] : NULL;
 }
 
 bool as_isa(const option *row, const char *text, void *field, report *out)
 {
-    const int choice = choose(row->value, text, out);
+    const int choice = choose_form(row, text, out);
     if (choice < 0)
         return false;
     *(chiral_isa *)field = choice;
@@ -207,21 +236,21 @@ bool as_isa(const option *row, const char *text, void *field, report *out)
 
 bool as_mode(const option *row, const char *text, void *field, report *out)
 {
-    const int choice = choose(row->value, text, out);
+    const int choice = choose_form(row, text, out);
     *(chiral_conversion_mode *)field = choice;
     return choice >= 0;
 }
 
 bool as_format(const option *row, const char *text, void *field, report *out)
 {
-    const int choice = choose(row->value, text, out);
+    const int choice = choose_form(row, text, out);
     *(chiral_file_format *)field = CHIRAL_FILE_SCENE + choice;
     return choice >= 0;
 }
 
 bool as_tonemap(const option *row, const char *text, void *field, report *out)
 {
-    const int choice = choose(row->value, text, out);
+    const int choice = choose_form(row, text, out);
     *(chiral_tonemap *)field = choice;
     return choice >= 0;
 }
@@ -290,6 +319,11 @@ bool as_lighting(const option *row, const char *text, void *field, report *out)
     return as_color(text, words, &settings->ambient, out);
 }
 
+const char *extra_pass_name(uint32_t kind)
+{
+    return kind < PASS_COLOR ? pass_name(kind) : NULL;
+}
+
 bool as_pass(const option *row, const char *text, void *field, report *out)
 {
     const char **paths = field, *equals = strchr(text, '=');
@@ -297,7 +331,7 @@ bool as_pass(const option *row, const char *text, void *field, report *out)
         return fail_usage(out, "\"%s\" is not %s, such as depth=depth.npy", text, row->value);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
-    const int choice = choose(PASS_NAMES, name, out);
+    const int choice = choose_form(row, name, out);
     if (choice < 0)
         return false;
     if (paths[choice])

@@ -5,16 +5,16 @@
 
 #include "options.h"
 
-/* In the order of chiral_isa. */
-#define ISA_NAMES "auto|sse2|avx2|avx512|neon"
+word_list isa_name;        /* By chiral_isa. */
+word_list view_set_name;   /* By chiral_views_layout, and then the file's own. */
+word_list extra_pass_name; /* By pass: those that --pass takes. */
 
-/* In the order of chiral_views_layout, and then the file's own. */
-#define VIEW_SET_NAMES "turntable|sphere|hemisphere|random|sides|cameras"
+enum { FORMS_SIZE = 256 };
 
-/* The presets that chiral_basis_parse knows. */
-#define BASIS_NAMES "opengl|gltf|usd|directx|unity|unity-gltf|blender|unreal|opencv|ros"
+void join_words(word_list *words, const char *separator, char text[FORMS_SIZE]);
 
-const char *isa_name(chiral_isa isa);
+/* The forms of an option's value, with '|' between them. Those in lower case are literal. */
+const char *option_forms(const option *row, char room[FORMS_SIZE]);
 
 /* Each comment is the type of the field. */
 value_reader as_text;                             /* const char * */

@@ -67,6 +67,11 @@ void chiral_basis_format(chiral_basis basis, char text[CHIRAL_BASIS_TEXT_SIZE])
     }
 }
 
+const char *chiral_basis_preset(uint32_t index)
+{
+    return index < COUNT_OF(PRESETS) ? PRESETS[index].name : NULL;
+}
+
 const char *chiral_basis_name(chiral_basis basis)
 {
     char axes[CHIRAL_BASIS_TEXT_SIZE];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The installed man page and completion scripts, against --help and the parser.
+# The installed manual, man page and completion scripts, against --help and the parser.
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 install_and_move
@@ -34,10 +34,16 @@ echo "It offers values that the program takes, and leaves names to the shell."
 [[ $(offers render -o '') == FILES ]]
 [[ $(offers render "\$(touch ran)") == FILES && ! -e ran ]]
 read -ra bases <<<"$(offers info --basis '')"
-((${#bases[@]} == 10))
+[[ $(chiral info --help | tr -s ' ,\n' ' ') == *"preset: ${bases[*]}."* && ${#bases[@]} == 10 ]]
 for basis in "${bases[@]}"; do
     chiral info model.obj --basis "$basis" >/dev/null
 done
+
+echo "Each link in the manual leads to an installed file."
+manual=$prefix/share/doc/chiral/manual
+grep -ohP '\]\(\K[^)#:]+(?=[)#])' "$manual"/*.md | sort -u >links
+grep -q golden/ links
+(cd "$manual" && xargs -d '\n' ls -d) <links >/dev/null
 
 if has mandoc; then
     # The page has no date, so that builds are reproducible.
