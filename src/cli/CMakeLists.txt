@@ -40,6 +40,7 @@ set_target_properties(chiral_cli PROPERTIES
     OUTPUT_NAME chiral
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+add_subdirectory(crew)
 add_subdirectory(job)
 add_subdirectory(match)
 add_subdirectory(render)

@@ -83,6 +83,28 @@ bool view_warm_up(const view *shot, report *out)
     return view_draw(&tiny, 0, &(chiral_target){.color = pixel}, out);
 }
 
+const char **view_sources(const view *shot, const request *asked, size_t *count, report *out)
+{
+    const char *const named[] = {
+        asked->input,
+        asked->settings.lighting == CHIRAL_LIGHTING_IMAGE ? asked->given[OPTION_ENV] : NULL,
+        asked->given[OPTION_CAMERA_FILE],
+    };
+    const chiral_id side_files = chiral_scene_count(shot->scene, CHIRAL_KIND_SIDE_FILE);
+    const char **paths = calloc(COUNT_OF(named) + (size_t)side_files, sizeof *paths);
+    if (!paths) {
+        (void)fail_memory(out);
+        return NULL;
+    }
+    *count = 0;
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i])
+            paths[(*count)++] = named[i];
+    for (chiral_id id = 0; id < side_files; id++)
+        paths[(*count)++] = chiral_scene_name(shot->scene, CHIRAL_KIND_SIDE_FILE, id);
+    return paths;
+}
+
 json_t *json_from_lens(const chiral_lens *lens)
 {
     const bool parallel = lens->projection == CHIRAL_PARALLEL;

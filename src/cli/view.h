@@ -36,6 +36,9 @@ bool view_draw(const view *shot, size_t frame, const chiral_target *target, repo
  * size. */
 bool view_warm_up(const view *shot, report *out);
 
+/* The files that it is read from. Release the array with free(); NULL on failure. */
+const char **view_sources(const view *shot, const request *asked, size_t *count, report *out);
+
 /* Adds the input, the picture's size and the camera to the results. */
 bool view_report(const view *shot, const request *asked, report *out);
 

@@ -167,6 +167,28 @@ static void the_parts_of_a_scene_are_not_inputs(void **state)
     assert_contains(expect_success(TEST).output, "2 passed");
 }
 
+static void the_report_is_in_order_whatever_finishes_first(void **state)
+{
+    (void)state;
+    shell("cp wedge.obj in/a.obj; cp square.json in/b.json; echo { >in/c.json");
+    const json_t *json = expect_status(TEST " --update --threads 4 --json", 3).json;
+    assert_string_equal(text_at(json, "tests.0.name"), "a.obj");
+    assert_string_equal(text_at(json, "tests.1.status"), "updated");
+    assert_string_equal(text_at(json, "tests.2.status"), "unusable");
+    shell("mv g spread");
+    expect_status(TEST " --update --threads 1", 3);
+    shell("diff -r g spread");
+}
+
+static void an_input_that_kills_its_worker_stops_nothing_else(void **state)
+{
+    (void)state;
+    const char *output = shell(
+        "mkfifo deadly.obj; $chiral " TEST " deadly.obj --update 2>&1 --threads 1 &"
+        "exec 3>deadly.obj; kill -KILL $(cat /proc/$!/task/$!/children); wait $!; test $? = 3");
+    assert_contains(output, "1 updated, 1 unusable");
+}
+
 static void a_failure_after_an_upgrade_says_so(void **state)
 {
     (void)state;
@@ -214,6 +236,9 @@ static void a_run_that_would_test_nothing_or_lose_a_file_fails(void **state)
     expect_failure("test in --golden g --html in/room.json", 2, ".html");
     write_room("room.json");
     expect_failure("test in room.json --golden g", 2, "would share their goldens");
+    shell("cp room.json square@back.json");
+    assert_contains(expect_status("test square.json square@back.json --golden g", 2).messages,
+                    "g/square@back.png would also be");
 
     expect_success("render square.json --size 4x4 -o in/room.png");
     shell("cp in/room.png texture.png");
@@ -240,6 +265,8 @@ int main(void)
         folder_test(pruning_spares_what_another_run_may_own),
         folder_test(pruning_deletes_the_views_that_an_input_has_lost),
         folder_test(the_parts_of_a_scene_are_not_inputs),
+        folder_test(the_report_is_in_order_whatever_finishes_first),
+        folder_test(an_input_that_kills_its_worker_stops_nothing_else),
         folder_test(a_failure_after_an_upgrade_says_so),
         folder_test(damaged_goldens_are_named_and_an_update_mends_them),
         folder_test(a_run_that_would_test_nothing_or_lose_a_file_fails),

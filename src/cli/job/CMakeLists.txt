@@ -10,7 +10,6 @@ target_sources(chiral_cli PRIVATE
     naming.c
     pattern.c
     pictures.c
-    progress.c
     sheet.c
     transforms.c
     viewpoints.c

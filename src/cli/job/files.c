@@ -46,33 +46,10 @@ void files_release(file_list *files)
     free(files->items);
 }
 
-const char **job_sources(const job *work, size_t *count, report *out)
-{
-    const request *asked = work->asked;
-    const char *const named[] = {
-        asked->input,
-        asked->settings.lighting == CHIRAL_LIGHTING_IMAGE ? asked->given[OPTION_ENV] : NULL,
-        asked->given[OPTION_CAMERA_FILE],
-    };
-    const chiral_id side_files = chiral_scene_count(work->shot.scene, CHIRAL_KIND_SIDE_FILE);
-    const char **paths = calloc(COUNT_OF(named) + (size_t)side_files, sizeof *paths);
-    if (!paths) {
-        (void)fail_memory(out);
-        return NULL;
-    }
-    *count = 0;
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (named[i])
-            paths[(*count)++] = named[i];
-    for (chiral_id id = 0; id < side_files; id++)
-        paths[(*count)++] = chiral_scene_name(work->shot.scene, CHIRAL_KIND_SIDE_FILE, id);
-    return paths;
-}
-
 bool files_prepare(const job *work, const file_list *files, report *out)
 {
     size_t source_count = 0;
-    const char **sources = job_sources(work, &source_count, out);
+    const char **sources = view_sources(&work->shot, work->asked, &source_count, out);
     const char **paths = calloc(files->count + 1, sizeof *paths);
     bool ok = sources && (paths || fail_memory(out));
     for (size_t i = 0; ok && i < files->count; i++) {

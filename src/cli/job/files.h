@@ -2,8 +2,8 @@
 #ifndef CLI_JOB_FILES_H
 #define CLI_JOB_FILES_H
 
+#include "crew/progress.h"
 #include "job.h"
-#include "progress.h"
 
 typedef struct output_file {
     char *path;
@@ -26,9 +26,6 @@ typedef struct job_share {
 /* Release the list even if this fails. */
 bool files_list(const job *work, job_share share, file_list *files, report *out);
 void files_release(file_list *files);
-
-/* The files that the job was made from, the input first. Release the array with free(). */
-const char **job_sources(const job *work, size_t *count, report *out);
 
 /* Makes the folders, and checks that no file would replace a source or another of the files. */
 bool files_prepare(const job *work, const file_list *files, report *out);

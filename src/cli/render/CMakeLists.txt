@@ -2,7 +2,6 @@ target_sources(chiral_cli PRIVATE
     batch.c
     catalog.c
     command.c
-    crew.c
     guard.c
     keys.c
     manifest.c
@@ -11,5 +10,4 @@ target_sources(chiral_cli PRIVATE
     record.c
     single.c
     task.c
-    worker.c
 )

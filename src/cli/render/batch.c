@@ -58,11 +58,9 @@ static json_t *perform(void *context, const crew_desk *desk)
 
 static uint64_t weigh(void *context, size_t task)
 {
-    enum { BYTES_A_PIXEL = 64 };
     const batch *run = ((const tally *)context)->run;
-    const chiral_settings *settings = &run->asked->settings;
     return weigh_input(run->inputs.entries[task_at(run, task).input].path) +
-           (uint64_t)settings->width * settings->height * BYTES_A_PIXEL;
+           weigh_picture(&run->asked->settings);
 }
 
 /* A job with one file has nothing to resume from. */
@@ -155,15 +153,6 @@ static bool open_manifest(batch *run, report *out)
     return manifest_open_beside(&run->book, run->patterns, asked, out);
 }
 
-static uint32_t count_cores(const request *asked, report *out)
-{
-    chiral_renderer *probe =
-        chiral_renderer_create(&(chiral_renderer_options){.threads = asked->threads}, &out->error);
-    const uint32_t cores = probe ? chiral_renderer_threads(probe) : 0;
-    chiral_renderer_destroy(probe);
-    return cores;
-}
-
 /* Once for all the workers, which also ends a run that could draw nothing. */
 static bool load_environment(batch *run, report *out)
 {
@@ -229,7 +218,7 @@ static bool run_tasks(batch *run, int *signal, report *out)
     const double start_ms = now_ms();
     tally count = {.run = run, .task_count = count_tasks(run), .failures = json_array()};
     const crew_orders orders = {.task_count = count.task_count,
-                                .cores = count_cores(run->asked, out),
+                                .cores = crew_count_cores(run->asked->threads, out),
                                 .time_limit = run->asked->time_limit,
                                 .bar = &count.bar,
                                 .skipped = &count.current,

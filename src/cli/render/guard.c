@@ -10,12 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-uint64_t weigh_input(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? 16 * (uint64_t)status.st_size : 0;
-}
-
 /* 0 for a file that is not there. It fits a JSON integer. */
 static uint64_t key_from_inode(const char *path)
 {

@@ -4,7 +4,7 @@
 #define CLI_RENDER_GUARD_H
 
 #include "catalog.h"
-#include "crew.h"
+#include "crew/crew.h"
 #include "job/files.h"
 #include "keys.h"
 
@@ -24,8 +24,5 @@ void guard_release(guard *watch);
 
 /* `input` is SIZE_MAX for files that belong to none. */
 bool guard_check(const guard *watch, size_t input, const file_list *files, report *out);
-
-/* Roughly the bytes of memory that loading a file takes. */
-uint64_t weigh_input(const char *path);
 
 #endif

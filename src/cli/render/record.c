@@ -89,7 +89,7 @@ static bool has_changed_since(const char *path, struct timespec time)
 bool record_add_sources(json_t *record, const job *work, struct timespec read_at, report *out)
 {
     size_t count = 0;
-    const char **paths = job_sources(work, &count, out);
+    const char **paths = view_sources(&work->shot, work->asked, &count, out);
     json_t *sources = paths ? json_array() : NULL;
     for (size_t i = 0; paths && i < count; i++) {
         json_t *stamp =

@@ -6,7 +6,9 @@ target_sources(chiral_cli PRIVATE
     html.c
     junit.c
     parts.c
+    print.c
     record.c
+    run.c
     subject.c
     suite.c
     survey.c

@@ -109,7 +109,7 @@ static bool check_view(check *job, const char *name, report *out)
 {
     subject *tested = job->tested;
     char path[PATH_MAX];
-    if (!suite_claim(tested->tests, tested->name, name, PICTURE_ENDING, path, out))
+    if (!suite_path(tested->tests, tested->name, name, PICTURE_ENDING, path, out))
         return false;
     const json_t *entry = record_view(tested->record, name);
     if (access(path, F_OK) != 0)
@@ -279,7 +279,7 @@ static json_t *word_absence(const check *job)
 
 bool subject_check(subject *tested, json_t *result, gallery *pictures, report *out)
 {
-    check job = {tested, &tested->tests->asked->tolerance, pictures, result, 0, 0, 0};
+    check job = {tested, &tested->asked.tolerance, pictures, result, 0, 0, 0};
     if (!json_add(result, json_pack("{s:[], s:[], s:[]}", "notes", "missing", "failed_views"),
                   out) ||
         !record_load(tested->record_path, false, &tested->record, out) ||

@@ -4,22 +4,13 @@
 #include "json.h"
 #include "outputs.h"
 #include "paths.h"
-#include "reports.h"
-#include "subject.h"
+#include "run.h"
 #include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { MOST_FILES_SHOWN = 20 };
-
-typedef struct test_run {
-    suite tests;
-    gallery pictures;    /* Empty without --html. */
-    chiral_status worst; /* Of the inputs that could not be used. */
-} test_run;
 
 static bool check_request(const request *asked, report *out)
 {
@@ -43,62 +34,6 @@ static bool check_request(const request *asked, report *out)
         if (path && !(make_folders_for(path, out) && outputs_check_files(&path, 1, NULL, 0, out)))
             return false;
     }
-    return true;
-}
-
-static void print_test(const json_t *test)
-{
-    if (test_has_status(test, "passed"))
-        return;
-    printf("%-9s", member_text(test, "status"));
-    text_print(stdout, member_text(test, "input"));
-    if (!test_has_status(test, "unusable")) { /* Then it has gone to standard error. */
-        fputs(": ", stdout);
-        text_print(stdout, member_text(test, "message"));
-    }
-    putchar('\n');
-    explain_test(stdout, text_print, "           ", test);
-    fflush(stdout);
-}
-
-/* Moves the error into the result, so that the run can go on. */
-static bool note_unusable(test_run *job, const char *name, json_t *result, report *out)
-{
-    const chiral_error cause = out->error;
-    out->error = (chiral_error){0};
-    job->worst = cause.status > job->worst ? cause.status : job->worst;
-    report_print_error(cause.message);
-    return suite_claim_all(&job->tests, name, out) &&
-           json_add(result,
-                    json_pack("{s:s, s:o}", "status", "unusable", "message",
-                              json_from_text(cause.message)),
-                    out);
-}
-
-static bool test_input(test_run *job, const char *name, report *out)
-{
-    const request *asked = job->tests.asked;
-    const double start = now_ms();
-    json_t *result = json_pack("{s:o, s:o}", "name", json_from_text(name), "input",
-                               json_from_text(member_text(job->tests.inputs, name)));
-    if (!json_add_to_list(out->results, "tests", result, out))
-        return false;
-    gallery *pictures = asked->given[OPTION_HTML] ? &job->pictures : NULL;
-    subject tested;
-    const bool is_done = subject_open(&tested, &job->tests, name, out) &&
-                         (asked->update ? subject_update(&tested, result, out)
-                                        : subject_check(&tested, result, pictures, out));
-    subject_close(&tested);
-    if (!(is_done || note_unusable(job, name, result, out)) ||
-        !json_add(result, json_pack("{s:f}", "seconds", (now_ms() - start) / 1e3), out))
-        return false;
-
-    json_t *count =
-        json_object_get(json_object_get(out->results, "counts"), member_text(result, "status"));
-    json_integer_set(count, json_integer_value(count) + 1);
-    out->failed |= test_has_status(result, "failed") || test_has_status(result, "missing");
-    if (!asked->json)
-        print_test(result);
     return true;
 }
 
@@ -141,62 +76,13 @@ static bool save_report(const test_run *job, option_id kind, report *out)
     return ok;
 }
 
-/* Whether a file is one of the views of a record, as part.stl@top.png is of part.stl.golden. */
-static bool is_view_of(const char *record, const char *path)
-{
-    const size_t stem = length_without_ending(record);
-    return text_ends_with(record, RECORD_ENDING) && strncmp(record, path, stem) == 0 &&
-           path[stem] == '@' && text_ends_with(path, PICTURE_ENDING);
-}
-
-/* A record and the views that follow it share a line. */
-static void print_files(const json_t *results, const char *list, const char *label,
-                        const char *meaning)
-{
-    const json_t *paths = json_object_get(results, list);
-    const size_t count = json_array_size(paths);
-    size_t next = 0;
-    for (int line = 0; next < count && line < MOST_FILES_SHOWN; line++) {
-        const char *path = json_string_value(json_array_get(paths, next++));
-        size_t views = 0;
-        for (; next < count && is_view_of(path, json_string_value(json_array_get(paths, next)));
-             next++)
-            views++;
-        printf("%-9s", label);
-        text_print(stdout, path);
-        if (views > 0)
-            printf(" with %zu picture%s", views, views == 1 ? "" : "s");
-        printf("%s\n", meaning);
-    }
-    if (next < count)
-        printf("%-9sand %zu more, which --json lists\n", label, count - next);
-}
-
-static void print_summary(const json_t *results)
-{
-    const size_t passed_over = json_array_size(json_object_get(results, "passed_over"));
-    if (passed_over > 0)
-        printf("%-9s%zu of the files, as parts of scenes or other JSON; --json lists them\n",
-               "skipped", passed_over);
-    print_files(results, "pruned", "deleted", "");
-    print_files(results, "stale", "stale", ": belongs to no input of this run");
-    explain_counts(stdout, results);
-    putchar('\n');
-    fflush(stdout);
-}
-
 static bool test_inputs(test_run *job, report *out)
 {
     const request *asked = job->tests.asked;
     const double start = now_ms();
-    const char *name;
-    json_t *path;
-    json_object_foreach (job->tests.inputs, name, path) {
-        if (!test_input(job, name, out))
-            return false;
-    }
     /* After a mistyped input, its goldens look stale. */
-    return suite_sweep(&job->tests, asked->prune && job->worst == CHIRAL_OK, out) &&
+    return test_run_all(job, out) &&
+           suite_sweep(&job->tests, asked->prune && job->worst == CHIRAL_OK, out) &&
            report_add(out, json_pack("{s:f}", "seconds", (now_ms() - start) / 1e3)) &&
            (!out->failed || add_update_command(asked, out));
 }
@@ -230,7 +116,7 @@ static bool has_inputs(const suite *tests, report *out)
 
 static bool run(const request *asked, report *out)
 {
-    test_run job = {.pictures = {.pictures = json_object(), .threads = asked->threads}};
+    test_run job = {.pictures = {.pictures = json_object()}};
     const bool ok =
         check_request(asked, out) && (job.pictures.pictures || fail_memory(out)) &&
         report_add(out, json_pack("{s:i, s:{s:i, s:i, s:i, s:i, s:i}, s:[]}", "picture_version",

@@ -6,14 +6,23 @@
 
 enum { MOST_GALLERY_BYTES = 48 << 20 };
 
-static json_t *json_from_picture(const chiral_image *image, gallery *shown)
+static json_t *json_from_picture(const chiral_image *image, uint32_t threads)
 {
     size_t size;
-    uint8_t *png = chiral_image_encode_png(image, shown->threads, &size, NULL);
+    uint8_t *png = chiral_image_encode_png(image, threads, &size, NULL);
     json_t *text = png ? json_from_bytes(png, size) : NULL;
     free(png);
-    shown->size += json_string_length(text);
     return text;
+}
+
+/* Takes over the pictures. */
+static bool hang(gallery *shown, const char *golden, json_t *three, report *out)
+{
+    const char *key;
+    const json_t *member;
+    json_object_foreach (three, key, member)
+        shown->size += json_string_length(member);
+    return json_object_set_new(shown->pictures, golden, three) == 0 || fail_memory(out);
 }
 
 bool gallery_add(gallery *shown, const json_t *view, const chiral_image *expected,
@@ -24,13 +33,23 @@ bool gallery_add(gallery *shown, const json_t *view, const chiral_image *expecte
     chiral_image diff;
     if (!chiral_image_diff(expected, actual, tolerance, &diff, &out->error))
         return false;
-    json_t *three =
-        json_pack("{s:o, s:o, s:o, s:i, s:i}", "expected", json_from_picture(expected, shown),
-                  "actual", json_from_picture(actual, shown), "diff",
-                  json_from_picture(&diff, shown), "width", diff.width, "height", diff.height);
+    json_t *three = json_pack(
+        "{s:o, s:o, s:o, s:i, s:i}", "expected", json_from_picture(expected, shown->threads),
+        "actual", json_from_picture(actual, shown->threads), "diff",
+        json_from_picture(&diff, shown->threads), "width", diff.width, "height", diff.height);
     chiral_image_free(&diff);
-    return json_object_set_new(shown->pictures, member_text(view, "golden"), three) == 0 ||
-           fail_memory(out);
+    return hang(shown, member_text(view, "golden"), three, out);
+}
+
+bool gallery_merge(gallery *shown, json_t *pictures, report *out)
+{
+    const char *golden;
+    json_t *three;
+    json_object_foreach (pictures, golden, three) {
+        if (shown->size <= MOST_GALLERY_BYTES && !hang(shown, golden, json_incref(three), out))
+            return false;
+    }
+    return true;
 }
 
 static const char head[] =

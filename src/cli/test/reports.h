@@ -28,6 +28,13 @@ typedef struct gallery {
 bool gallery_add(gallery *shown, const json_t *view, const chiral_image *expected,
                  const chiral_image *actual, const chiral_tolerance *tolerance, report *out);
 
+/* Adds another gallery's `pictures`, for as long as there is room. */
+bool gallery_merge(gallery *shown, json_t *pictures, report *out);
+
+/* To standard output. A test that passed gets no line. */
+void print_test(const json_t *test);
+void print_summary(const json_t *results);
+
 void junit_write(FILE *stream, const json_t *results);
 void html_write(FILE *stream, const json_t *results, const gallery *shown);
 

@@ -78,17 +78,18 @@ static bool list_views(subject *tested)
     return ok;
 }
 
-bool subject_open(subject *tested, suite *tests, const char *name, report *out)
+bool subject_open(subject *tested, const suite *tests, const char *name, uint32_t threads,
+                  report *out)
 {
-    *tested = (subject){.tests = tests, .name = name, .input = member_text(tests->inputs, name)};
-    request asked = *tests->asked;
-    asked.input = tested->input;
-    if (!suite_claim(tests, name, "", RECORD_ENDING, tested->record_path, out) ||
-        !view_open(&tested->shot, &asked, out))
+    *tested = (subject){.tests = tests, .name = name, .asked = *tests->asked};
+    tested->asked.input = member_text(tests->inputs, name);
+    tested->asked.threads = threads;
+    if (!suite_path(tests, name, "", RECORD_ENDING, tested->record_path, out) ||
+        !view_open(&tested->shot, &tested->asked, out))
         return false;
     tested->is_bare = chiral_scene_inspect(tested->shot.scene).default_camera == CHIRAL_NONE;
     if (tested->is_bare)
-        suit_settings_to_sides(&tested->shot.settings, &asked);
+        suit_settings_to_sides(&tested->shot.settings, &tested->asked);
 
     static const pass needed[] = {PASS_COLOR, PASS_DEPTH, PASS_NORMAL, PASS_INSTANCE};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
@@ -121,7 +122,7 @@ bool subject_aim(subject *tested, const char *view_name, const json_t *recorded,
     framing.moments = shot->moments;
     framing.moment_count = 1;
     framing.direction = &sides[-1 - source].direction;
-    framing.threads = tested->tests->asked->threads;
+    framing.threads = tested->asked.threads;
     return chiral_camera_frame(shot->scene, &framing, &shot->camera, &out->error);
 }
 

@@ -8,8 +8,9 @@
 #include "view.h"
 
 typedef struct subject {
-    suite *tests;
-    const char *name, *input;
+    const suite *tests;
+    const char *name;
+    request asked; /* With this input, and its share of the threads. */
 
     view shot;
     frame_buffers buffers;
@@ -22,7 +23,8 @@ typedef struct subject {
 } subject;
 
 /* Loads the input and lists its views. Close it even if this fails. */
-bool subject_open(subject *tested, suite *tests, const char *name, report *out);
+bool subject_open(subject *tested, const suite *tests, const char *name, uint32_t threads,
+                  report *out);
 void subject_close(subject *tested);
 
 /* Sets `shot.camera`. A side keeps the camera in `recorded`; without one it is fitted. */

@@ -17,18 +17,34 @@ static bool add_key(json_t *set, const char *key, report *out)
     return json_object_set_new_nocheck(set, key, json_true()) == 0 || fail_memory(out);
 }
 
-bool suite_path(const suite *tests, const char *name, const char *view, const char *ending,
-                char path[PATH_MAX])
+static bool golden_path(const suite *tests, const char *name, const char *view, const char *ending,
+                        char path[PATH_MAX])
 {
     const char *folder = tests->asked->given[OPTION_GOLDEN];
     return snprintf(path, PATH_MAX, "%s%s%s%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/",
                     name, *view ? "@" : "", view, ending) < PATH_MAX;
 }
 
-bool suite_has_record(const suite *tests, const char *name)
+static bool has_record(const suite *tests, const char *name)
 {
     char path[PATH_MAX];
-    return suite_path(tests, name, "", RECORD_ENDING, path) && access(path, F_OK) == 0;
+    return golden_path(tests, name, "", RECORD_ENDING, path) && access(path, F_OK) == 0;
+}
+
+bool suite_path(const suite *tests, const char *name, const char *view, const char *ending,
+                char path[PATH_MAX], report *out)
+{
+    char whole[PATH_MAX];
+    snprintf(whole, sizeof whole, "%s@%s", name, view);
+    if (!golden_path(tests, name, view, ending, path))
+        return fail_system(out, "%.100s...: the name is too long", path);
+    return !*view || !suite_knows(tests, whole) ||
+           fail_usage(out, "%s would also be the golden of the input %s; rename one", path, whole);
+}
+
+bool suite_knows(const suite *tests, const char *name)
+{
+    return json_object_get(tests->inputs, name) || has_record(tests, name);
 }
 
 /* Finding the inputs. */
@@ -57,7 +73,7 @@ static bool add_input(search *found, const char *path, const char *relative, boo
         return true;
     if (json_object_set_new_nocheck(found->tests->inputs, name, json_string_nocheck(path)) != 0)
         return fail_memory(out);
-    return is_named || suite_has_record(found->tests, name) || add_key(found->optional, name, out);
+    return is_named || has_record(found->tests, name) || add_key(found->optional, name, out);
 }
 
 static bool visit_input(void *context, const char *path, const char *relative, report *out)
@@ -119,7 +135,7 @@ bool suite_find(suite *tests, const request *asked, report *out)
     search found = {tests, json_object(), json_object()};
     bool ok =
         report_add(out, json_pack("{s:[]}", "passed_over")) &&
-        ((tests->inputs && tests->claimed && found.optional && found.parts) || fail_memory(out));
+        ((tests->inputs && tests->views && found.optional && found.parts) || fail_memory(out));
     for (size_t i = 0; ok && i < asked->input_count; i++)
         ok = add_argument(&found, asked->inputs[i], out);
     ok = ok && pass_over_parts(&found, out);
@@ -131,30 +147,5 @@ bool suite_find(suite *tests, const request *asked, report *out)
 void suite_release(suite *tests)
 {
     json_decref(tests->inputs);
-    json_decref(tests->claimed);
-}
-
-/* The golden folder. */
-
-bool suite_claim(suite *tests, const char *name, const char *view, const char *ending,
-                 char path[PATH_MAX], report *out)
-{
-    if (!suite_path(tests, name, view, ending, path))
-        return fail_system(out, "%.100s...: the name is too long", path);
-    if (json_object_get(tests->claimed, path))
-        return fail_usage(out, "%s is also the golden of another input; rename one", path);
-    return add_key(tests->claimed, path, out);
-}
-
-/* The key is the start that all of a name's files share, which is no golden's whole path. */
-bool suite_claim_all(suite *tests, const char *name, report *out)
-{
-    char path[PATH_MAX];
-    return !suite_path(tests, name, "", "@", path) || add_key(tests->claimed, path, out);
-}
-
-bool suite_has_claimed_all(const suite *tests, const char *name)
-{
-    char path[PATH_MAX];
-    return suite_path(tests, name, "", "@", path) && json_object_get(tests->claimed, path);
+    json_decref(tests->views);
 }

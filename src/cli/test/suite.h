@@ -15,8 +15,8 @@
 /* The members are objects whose keys and values are bytes from the file system. */
 typedef struct suite {
     const request *asked;
-    json_t *inputs;  /* Each name's path, in order. */
-    json_t *claimed; /* The golden files that are in use, as a set. */
+    json_t *inputs; /* Each name's path, in order. */
+    json_t *views;  /* The names of each one's views, as keys, once it has been tested. */
 } suite;
 
 /* Starts from all zeros; release it even if this fails. It adds "passed_over" to the results: the
@@ -24,23 +24,17 @@ typedef struct suite {
 bool suite_find(suite *tests, const request *asked, report *out);
 void suite_release(suite *tests);
 
-/* The path of a golden file; false if it is too long. `view` may be empty. */
+/* The path of a golden file. `view` may be empty. */
 bool suite_path(const suite *tests, const char *name, const char *view, const char *ending,
-                char path[PATH_MAX]);
-bool suite_has_record(const suite *tests, const char *name);
+                char path[PATH_MAX], report *out);
 
-/* The same path, whose file is from then on not stale. */
-bool suite_claim(suite *tests, const char *name, const char *view, const char *ending,
-                 char path[PATH_MAX], report *out);
-
-/* For an input whose views are unknown: none of its goldens is stale. */
-bool suite_claim_all(suite *tests, const char *name, report *out);
-bool suite_has_claimed_all(const suite *tests, const char *name);
+/* Whether the name is that of an input, or of a record. */
+bool suite_knows(const suite *tests, const char *name);
 
 /* Fails if --prune could take a texture for a golden. */
 bool suite_check_pruning(const suite *tests, report *out);
 
-/* Adds "stale" and "pruned" to the results, once every input has claimed its files. */
+/* Adds "stale" and "pruned" to the results, once every input has been tested. */
 bool suite_sweep(const suite *tests, bool may_prune, report *out);
 
 #endif

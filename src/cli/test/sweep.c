@@ -1,11 +1,10 @@
-/* The goldens that no input of the run has claimed. They are stale, but may be another run's, so
+/* The goldens that this run has no use for. They are stale, but may be another run's, so
  * --prune deletes only the orphans among them: the views that a tested input no longer has, and the
  * goldens of an input that has gone from a folder which this run searched. */
 #include "json.h"
 #include "paths.h"
 #include "record.h"
 #include "suite.h"
-#include "text.h"
 #include "walk.h"
 
 #include <errno.h>
@@ -47,8 +46,8 @@ static bool has_input_gone(const suite *tests, const char *name)
 {
     char record[PATH_MAX], input[FULL_PATH_SIZE];
     struct stat status;
-    if (!suite_path(tests, name, "", RECORD_ENDING, record) || !record_find_input(record, input) ||
-        lstat(input, &status) == 0 || errno != ENOENT)
+    if (!suite_path(tests, name, "", RECORD_ENDING, record, &(report){0}) ||
+        !record_find_input(record, input) || lstat(input, &status) == 0 || errno != ENOENT)
         return false;
     for (size_t i = 0; i < tests->asked->input_count; i++)
         if (is_below(input, tests->asked->inputs[i]))
@@ -56,7 +55,7 @@ static bool has_input_gone(const suite *tests, const char *name)
     return false;
 }
 
-/* For a golden of this name that is not claimed. */
+/* For a stale golden of this name. */
 static bool is_orphan(const sweep *job, const char *name)
 {
     if (json_object_get(job->tests->inputs, name))
@@ -67,24 +66,35 @@ static bool is_orphan(const sweep *job, const char *name)
     return json_is_true(json_object_get(job->gone, name));
 }
 
-/* a@b.png is a view of "a", unless there is an input called "a@b". */
-static void find_owner(const suite *tests, const char *relative, char name[PATH_MAX])
+/* Cuts the view off a golden's name. a@b.png is one of "a", unless there is an input "a@b". */
+static const char *split_name(const suite *tests, char *name)
 {
-    snprintf(name, PATH_MAX, "%.*s", (int)length_without_ending(relative), relative);
-    char *view = strrchr(basename(name), '@');
-    if (view && !suite_has_record(tests, name) && !json_object_get(tests->inputs, name))
-        *view = '\0';
+    char *at = strrchr(basename(name), '@');
+    if (!at || suite_knows(tests, name))
+        return "";
+    *at = '\0';
+    return at + 1;
+}
+
+/* The views of an input that could not be tested are unknown, so any may be. */
+static bool is_in_use(const suite *tests, const char *name, const char *view, bool is_record)
+{
+    const json_t *views = json_object_get(tests->views, name);
+    return json_object_get(tests->inputs, name) &&
+           (is_record || !views || json_object_get(views, view));
 }
 
 static bool visit_file(void *context, const char *path, const char *relative, report *out)
 {
     const sweep *job = context;
-    if (!(text_ends_with(path, RECORD_ENDING) || text_ends_with(path, PICTURE_ENDING)) ||
-        json_object_get(job->tests->claimed, path))
+    const size_t stem = length_without_ending(relative);
+    const bool is_record = strcmp(relative + stem, RECORD_ENDING) == 0;
+    if (!is_record && strcmp(relative + stem, PICTURE_ENDING) != 0)
         return true;
     char name[PATH_MAX];
-    find_owner(job->tests, relative, name);
-    return suite_has_claimed_all(job->tests, name) ||
+    snprintf(name, sizeof name, "%.*s", (int)stem, relative);
+    const char *view = split_name(job->tests, name);
+    return is_in_use(job->tests, name, view, is_record) ||
            json_object_set_new_nocheck(job->stale, path,
                                        json_boolean(job->may_prune && is_orphan(job, name))) == 0 ||
            fail_memory(out);

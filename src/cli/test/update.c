@@ -13,16 +13,10 @@
 /* A golden folder that is also the input's may hold a texture with the golden's name. */
 static bool prepare_to_write(const subject *tested, const char *path, json_t *result, report *out)
 {
-    const chiral_scene *scene = tested->shot.scene;
-    const chiral_id count = chiral_scene_count(scene, CHIRAL_KIND_SIDE_FILE);
-    const char **inputs = calloc((size_t)count + 1, sizeof *inputs);
-    if (!inputs)
-        return fail_memory(out);
-    for (chiral_id id = 0; id < count; id++)
-        inputs[id] = chiral_scene_name(scene, CHIRAL_KIND_SIDE_FILE, id);
-    inputs[count] = tested->input;
+    size_t count = 0;
+    const char **inputs = view_sources(&tested->shot, &tested->asked, &count, out);
     const bool ok =
-        make_folders_for(path, out) && outputs_check_files(&path, 1, inputs, count + 1, out);
+        inputs && make_folders_for(path, out) && outputs_check_files(&path, 1, inputs, count, out);
     free(inputs);
     return ok && json_add_to_list(result, "written", json_from_text(path), out);
 }
@@ -32,8 +26,9 @@ static bool prepare_to_write(const subject *tested, const char *path, json_t *re
 static bool check_stranger(const subject *tested, const char *path, report *out)
 {
     char beside[2 * PATH_MAX];
-    snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(tested->input) - tested->input),
-             tested->input, basename(path));
+    snprintf(beside, sizeof beside, "%.*s%s",
+             (int)(basename(tested->asked.input) - tested->asked.input), tested->asked.input,
+             basename(path));
     return !is_same_file(beside, path) || access(tested->record_path, F_OK) == 0 ||
            fail_usage(out,
                       "%s is beside the input and may not be a golden; move it, or give --golden a "
@@ -45,7 +40,7 @@ static bool update_picture(const subject *tested, const char *view_name, json_t 
                            report *out)
 {
     char path[PATH_MAX];
-    if (!suite_claim(tested->tests, tested->name, view_name, PICTURE_ENDING, path, out))
+    if (!suite_path(tested->tests, tested->name, view_name, PICTURE_ENDING, path, out))
         return false;
     const chiral_image picture = subject_picture(tested);
     chiral_image old;
@@ -54,7 +49,7 @@ static bool update_picture(const subject *tested, const char *view_name, json_t 
     chiral_image_free(&old);
     return is_current ||
            (check_stranger(tested, path, out) && prepare_to_write(tested, path, result, out) &&
-            chiral_image_save_png(&picture, path, tested->tests->asked->threads, &out->error));
+            chiral_image_save_png(&picture, path, tested->asked.threads, &out->error));
 }
 
 /* The old text is kept if it means the same, since another release of the compressor may pack the
@@ -109,7 +104,7 @@ static bool fill_record(subject *tested, json_t *record, json_t *result, report 
     /* Goldens of nothing would pass whatever became of the model. */
     if (tested->is_bare && parts_count(&tested->nodes) == 1)
         report_set_error(out, CHIRAL_ERROR_INPUT, "%s: nothing is in view from any side",
-                         tested->input);
+                         tested->asked.input);
     return out->error.status == CHIRAL_OK;
 }
 
@@ -119,7 +114,7 @@ static bool update_record(const subject *tested, json_t *record, json_t *result,
     json_object_del(tested->record, "input");
     return json_equal(record, tested->record) ||
            (prepare_to_write(tested, tested->record_path, result, out) &&
-            record_save(record, tested->record_path, tested->input, out));
+            record_save(record, tested->record_path, tested->asked.input, out));
 }
 
 bool subject_update(subject *tested, json_t *result, report *out)

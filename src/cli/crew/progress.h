@@ -1,6 +1,6 @@
 /* A bar on the terminal, with the time left. */
-#ifndef CLI_JOB_PROGRESS_H
-#define CLI_JOB_PROGRESS_H
+#ifndef CLI_CREW_PROGRESS_H
+#define CLI_CREW_PROGRESS_H
 
 #include <stdbool.h>
 #include <stddef.h>

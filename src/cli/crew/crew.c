@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,6 +34,26 @@ typedef struct crew {
     int interrupts;               /* A signalfd. */
     double clock_ms;
 } crew;
+
+uint32_t crew_count_cores(uint32_t threads, report *out)
+{
+    chiral_renderer *probe =
+        chiral_renderer_create(&(chiral_renderer_options){.threads = threads}, &out->error);
+    const uint32_t cores = probe ? chiral_renderer_threads(probe) : 0;
+    chiral_renderer_destroy(probe);
+    return cores;
+}
+
+uint64_t weigh_input(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? 16 * (uint64_t)status.st_size : 0;
+}
+
+uint64_t weigh_picture(const chiral_settings *settings)
+{
+    return 64 * (uint64_t)settings->width * settings->height;
+}
 
 /* One thread each is the fastest way through many tasks. The last few get more, so that no core is
  * idle at the end, and so do those too heavy for many to run at once. */

@@ -1,10 +1,10 @@
 /* Tasks shared out among worker processes, so that one that hangs or crashes takes nothing with it.
  * Workers are forks: they see all that the caller had when it started the crew, and answer in JSON.
  */
-#ifndef CLI_RENDER_CREW_H
-#define CLI_RENDER_CREW_H
+#ifndef CLI_CREW_CREW_H
+#define CLI_CREW_CREW_H
 
-#include "job/progress.h"
+#include "progress.h"
 #include "report.h"
 
 /* What a worker has to do its task with. */
@@ -44,6 +44,13 @@ typedef struct crew_orders {
     /* For a task whose worker is gone. `note` may be NULL, and `loss` is on an interrupt. */
     bool (*take_loss)(void *context, size_t task, json_t *note, const crew_loss *loss, report *out);
 } crew_orders;
+
+/* What --threads comes to; 0 on failure. */
+uint32_t crew_count_cores(uint32_t threads, report *out);
+
+/* For `weigh`: loading a file, and drawing a picture. */
+uint64_t weigh_input(const char *path);
+uint64_t weigh_picture(const chiral_settings *settings);
 
 /* No worker is left when it returns. `signal` gets the number of one that interrupted it. */
 bool crew_run(const crew_orders *orders, int *signal, report *out);

@@ -1,6 +1,6 @@
 /* One worker process, and the messages that pass to and from it. */
-#ifndef CLI_RENDER_WORKER_H
-#define CLI_RENDER_WORKER_H
+#ifndef CLI_CREW_WORKER_H
+#define CLI_CREW_WORKER_H
 
 #include "crew.h"
 
