@@ -2,12 +2,10 @@
 
 #include "math/basis.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SIDE = 4, VERTICES = SIDE * SIDE, CORNERS = 6 * (SIDE - 1) * (SIDE - 1) };
-enum { JOINTS = 5, INFLUENCES = 8, TARGETS = 2, KEYS = 3, MOST_CHANNELS = 32, PICTURE_SIDE = 64 };
+enum { JOINTS = 8, INFLUENCES = 8, TARGETS = 2, KEYS = 3, MOST_CHANNELS = 32 };
 
 typedef struct builder {
     chiral_scene *scene;
@@ -63,9 +61,17 @@ static void animate(builder *b, chiral_id node, animated_property property, cons
         node, property, (b->channel_count / 3 + property) % 3, KEYS, width, times, NULL};
     const size_t count = channel_value_count(&channel);
     float *values = random_floats(b, count * width, -reach, reach);
-    for (size_t i = 0; i < count * width; i++)
-        if (channel.interpolation != KEYS_CUBIC || i / width % 3 == 1)
-            values[i] += (float)rest[i % width];
+    const size_t parts = count / KEYS;
+    for (size_t key = 0; key < KEYS; key++) {
+        float *value = values + (key * parts + parts / 2) * width;
+        double squares = 0;
+        for (size_t i = 0; i < width; i++) {
+            value[i] += (float)rest[i];
+            squares += (double)value[i] * value[i];
+        }
+        for (size_t i = 0; property == ANIMATED_ROTATION && i < width; i++)
+            value[i] = (float)(value[i] / sqrt(squares));
+    }
     channel.values = values;
     b->channels[b->channel_count++] = channel;
 }
@@ -126,14 +132,17 @@ static mesh_part make_sheet(builder *b, chiral_id material)
                                     .indices = grid_corners(b), .material = material}};
 }
 
-/* Weights in eighths add up exactly. */
+/* Weights in sixteenths add up exactly. */
 static void make_deformable(builder *b, mesh_part *part)
 {
     uint16_t *joints = allocate(b, VERTICES * INFLUENCES, sizeof *joints);
     for (size_t i = 0; i < VERTICES * INFLUENCES; i++)
-        joints[i] = (uint16_t)(random_bits(&b->seed) % JOINTS);
-    part->influences = (vertex_influences){INFLUENCES, joints,
-                                           random_floats(b, VERTICES * INFLUENCES, 0.125, 0.125)};
+        joints[i] =
+            (uint16_t)((i % INFLUENCES ? joints[i - 1] + 3U : random_bits(&b->seed)) % JOINTS);
+    float *weights = allocate(b, VERTICES * INFLUENCES, sizeof *weights);
+    for (size_t i = 0; i < VERTICES * INFLUENCES; i++)
+        weights[i] = i % 2 ? 3 / 16.F : 1 / 16.F;
+    part->influences = (vertex_influences){INFLUENCES, joints, weights};
     morph_target *targets = allocate(b, TARGETS, sizeof *targets);
     for (size_t i = 0; i < TARGETS; i++) {
         targets[i].positions = random_floats(b, 3 * VERTICES, -0.15, 0.15);
@@ -238,102 +247,4 @@ chiral_scene *puppet_create(chiral_basis basis, uint64_t seed)
     assert_true(ARRAY_PUSH(b.scene->animations,
                            (scene_animation){"dance", 0, 1, b.channels, b.channel_count}));
     return b.scene;
-}
-
-chiral_moment snapshot_moment(const chiral_scene *scene)
-{
-    return (chiral_moment){scene->animations.count > 0 ? 0 : CHIRAL_NONE, 0.6};
-}
-
-picture snapshot(chiral_renderer *renderer, const chiral_scene *scene, viewpoint view)
-{
-    chiral_settings settings = chiral_settings_default();
-    settings.width = settings.height = PICTURE_SIDE;
-    settings.moment = snapshot_moment(scene);
-    chiral_camera camera;
-    assert_true(view == BY_OWN_CAMERA
-                    ? chiral_camera_from_scene(scene, 0, settings.moment, &camera, NULL)
-                    : chiral_scene_camera(scene, &settings, &camera, NULL));
-    picture image = {PICTURE_SIDE, PICTURE_SIDE, {.color = calloc(PICTURE_SIDE * PICTURE_SIDE, 4)}};
-    assert_true(chiral_render(renderer, scene, &camera, &settings, &image.target, NULL));
-    return image;
-}
-
-double share_unlike(const picture *a, const picture *b, int steps)
-{
-    const chiral_comparison result =
-        chiral_image_compare(&(chiral_image){a->width, a->height, a->target.color},
-                             &(chiral_image){b->width, b->height, b->target.color},
-                             &(chiral_tolerance){.channel = steps});
-    assert_true(result.same_size);
-    return (double)result.differing_pixels / (a->width * a->height);
-}
-
-void check_picture(picture actual, const picture *expected, likeness wanted, const char *what)
-{
-    const double share = share_unlike(&actual, expected, wanted == IDENTICAL ? 0 : 1);
-    picture_free(&actual);
-    if (share > (wanted == IDENTICAL ? 0 : 0.0005))
-        fail_msg("%s: %.3f%% of the pixels differ", what, 100 * share);
-}
-
-chiral_conversion conversion_to(chiral_basis to, chiral_conversion_mode mode)
-{
-    chiral_conversion conversion = chiral_conversion_default();
-    conversion.to = to;
-    conversion.mode = mode;
-    return conversion;
-}
-
-void convert(chiral_scene *scene, chiral_conversion conversion)
-{
-    chiral_error error;
-    if (!chiral_scene_convert(scene, &conversion, &error))
-        fail_msg("%s", error.message);
-}
-
-chiral_basis basis_named(const char *text)
-{
-    chiral_basis basis;
-    assert_true(chiral_basis_parse(text, &basis, NULL));
-    return basis;
-}
-
-chiral_scene *load(const char *path, const chiral_basis *basis)
-{
-    chiral_load_options options = chiral_load_options_default();
-    options.basis = basis;
-    options.warnings.strict = true;
-    chiral_error error;
-    chiral_scene *scene = chiral_scene_load(path, &options, &error);
-    if (!scene)
-        fail_msg("%s", error.message);
-    return scene;
-}
-
-enum { WARNINGS_SIZE = 4096 };
-
-static void keep_warning(void *user, const char *message)
-{
-    const size_t length = strlen(user);
-    snprintf((char *)user + length, WARNINGS_SIZE - length, "%s\n", message);
-}
-
-const char *save(const chiral_scene *scene, const char *path)
-{
-    static char warnings[WARNINGS_SIZE];
-    warnings[0] = '\0';
-    chiral_save_options options = chiral_save_options_default();
-    options.moment = snapshot_moment(scene);
-    options.warnings = (chiral_warnings){keep_warning, warnings, false};
-    chiral_error error;
-    if (!chiral_scene_save(scene, path, &options, &error))
-        fail_msg("%s", error.message);
-    return warnings;
-}
-
-chiral_scene *through_file(const chiral_scene *scene, const char *path)
-{
-    save(scene, path);
-    return load(path, strstr(path, ".json") ? NULL : &scene->basis);
 }

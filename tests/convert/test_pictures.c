@@ -1,5 +1,6 @@
 /* A converted scene gives the original's picture, in memory and from a file. */
 #include "convert/puppet.h"
+#include "convert/round_trip.h"
 #include "support/scratch.h"
 
 #include <stdio.h>

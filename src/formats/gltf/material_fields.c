@@ -1,5 +1,18 @@
 #include "formats/gltf/material_fields.h"
 
+#include "math/elementary.h"
+
+#include <float.h>
+
+float field_clamp(field_type type, double number)
+{
+    const bool is_index = type == FIELD_INDEX || (type == FIELD_INDEX_OR_ZERO && number != 0);
+    const bool is_fraction =
+        type == FIELD_FRACTION || type == FIELD_COLOR || type == FIELD_COLOR_AND_ALPHA;
+    const double least = type == FIELD_RADIANS ? -FLT_MAX : is_index ? 1 : 0;
+    return (float)math_clamp(number, least, is_fraction ? 1 : FLT_MAX);
+}
+
 #define AT(member) offsetof(chiral_material, member)
 #define MAP(kind) FIELD_MAP, AT(maps[CHIRAL_MAP_##kind])
 
@@ -62,7 +75,7 @@ const gltf_layer GLTF_LAYERS[] = {
     {"KHR_materials_specular",
      {{"specularFactor", FIELD_FRACTION, AT(specular)},
       {"specularTexture", MAP(SPECULAR)},
-      {"specularColorFactor", FIELD_COLOR, AT(specular_color)},
+      {"specularColorFactor", FIELD_BRIGHT_COLOR, AT(specular_color)},
       {"specularColorTexture", MAP(SPECULAR_COLOR)}}},
     {"KHR_materials_transmission",
      {{"transmissionFactor", FIELD_FRACTION, AT(transmission)},

@@ -11,10 +11,19 @@ typedef enum field_type {
     FIELD_INDEX,         /* Of refraction: not below 1. */
     FIELD_INDEX_OR_ZERO, /* Zero stands for infinity. */
     FIELD_RADIANS,
-    FIELD_COLOR,
+    FIELD_COLOR,        /* Three fractions. */
+    FIELD_BRIGHT_COLOR, /* Three amounts. */
     FIELD_COLOR_AND_ALPHA,
     FIELD_MAP
 } field_type;
+
+static inline bool field_is_color(field_type type)
+{
+    return type == FIELD_COLOR || type == FIELD_BRIGHT_COLOR || type == FIELD_COLOR_AND_ALPHA;
+}
+
+/* The nearest number that glTF allows in such a field, or in one channel of it. */
+float field_clamp(field_type type, double number);
 
 /* A member of one of a material's JSON objects, and where it goes in a chiral_material. */
 typedef struct material_field {

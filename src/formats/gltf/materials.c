@@ -7,10 +7,7 @@ static bool read_number(json_cursor at, field_type type, float *value)
 {
     if (!json_get_float(at, JSON_ANY, value))
         return false;
-    const double stated = type == FIELD_RADIANS ? degrees_from_radians(*value) : *value;
-    const bool is_index = type == FIELD_INDEX || (type == FIELD_INDEX_OR_ZERO && stated != 0);
-    const double least = type == FIELD_RADIANS ? -FLT_MAX : is_index ? 1 : 0;
-    *value = (float)math_clamp(stated, least, type == FIELD_FRACTION ? 1 : FLT_MAX);
+    *value = field_clamp(type, type == FIELD_RADIANS ? degrees_from_radians(*value) : *value);
     return true;
 }
 
@@ -38,8 +35,9 @@ static bool read_fields(gltf_file *file, json_cursor owner, const material_field
             continue;
         if (field->type == FIELD_MAP)
             valid = gltf_read_map(file, at, value);
-        else if (field->type == FIELD_COLOR || field->type == FIELD_COLOR_AND_ALPHA)
-            valid = read_color(at, value, field->type == FIELD_COLOR ? NULL : &material->alpha);
+        else if (field_is_color(field->type))
+            valid = read_color(at, value,
+                               field->type == FIELD_COLOR_AND_ALPHA ? &material->alpha : NULL);
         else
             valid = read_number(at, field->type, value);
     }

@@ -5,6 +5,8 @@ target_sources(chiral_objects PRIVATE
     glb_materials.c
     glb_meshes.c
     glb_nodes.c
+    glb_skins.c
+    glb_values.c
     json_output.c
     mtl.c
     obj.c
@@ -16,6 +18,7 @@ target_sources(chiral_objects PRIVATE
     scene_json_keys.c
     scene_json_look.c
     scene_json_mesh.c
+    shear.c
     side_outputs.c
     stl.c
     writer.c

@@ -54,54 +54,56 @@ static void put_elements(output *binary, const glb_array *array)
                   (is_packed ? array->count : 1) * array->width * size);
 }
 
-/* glTF allows only finite floats, even in vertices that nothing uses. */
-static void finish_floats(float *values, const glb_array *array, float low[3], float high[3])
+static void emit_bounds(output *accessors, const glb_array *array, const float *values)
 {
-    for (size_t i = 0; i < array->count * array->width; i++)
-        values[i] = isfinite(values[i]) ? values[i] : 0;
-    for (size_t i = 0; array->component == OF_NORMALS && i < array->count; i++)
-        if (floats_are_zero(values + 3 * i))
-            values[3 * i + 2] = 1;
-    for (size_t k = 0; array->component == OF_BOUNDED_FLOATS && k < array->width; k++) {
+    float low[3] = {0}, high[3] = {0};
+    for (size_t k = 0; values && k < array->width; k++) {
         low[k] = high[k] = values[k];
         for (size_t i = k; i < array->count * array->width; i += array->width) {
             low[k] = values[i] < low[k] ? values[i] : low[k];
             high[k] = values[i] > high[k] ? values[i] : high[k];
         }
     }
+    emit_floats(accessors, "min", low, array->width);
+    emit_floats(accessors, "max", high, array->width);
 }
 
 chiral_id glb_add_accessor(glb_writer *glb, glb_array array)
 {
-    static const gltf_component codes[] = {[OF_FLOATS] = GLTF_FLOAT,
-                                           [OF_NORMALS] = GLTF_FLOAT,
-                                           [OF_BOUNDED_FLOATS] = GLTF_FLOAT,
-                                           [OF_SHORTS] = GLTF_UNSIGNED_SHORT,
-                                           [OF_INTEGERS] = GLTF_UNSIGNED_INT};
     static const char *const types[] = {
         [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     chiral_id index;
     if (glb_find(glb, GLB_ACCESSORS, &array, sizeof array, &index))
         return index;
+    const gltf_component code = array.component == OF_SHORTS     ? GLTF_UNSIGNED_SHORT
+                                : array.component == OF_INTEGERS ? GLTF_UNSIGNED_INT
+                                                                 : GLTF_FLOAT;
     output *accessors = &glb->lists[GLB_ACCESSORS], *binary = glb->binary;
-    float low[3] = {0}, high[3] = {0};
+    glb_accessor added = {.start = binary->bytes.count};
+    float *floats = NULL;
     glb_begin(glb, GLB_ACCESSORS);
     if (array.values) {
-        const size_t start = binary->bytes.count;
         put_elements(binary, &array);
-        if (array.component <= OF_BOUNDED_FLOATS && !binary->is_out_of_memory)
-            finish_floats((void *)(binary->bytes.items + start), &array, low, high);
-        emit_integer(accessors, "bufferView", glb_add_view(glb, start, array.target));
+        emit_integer(accessors, "bufferView", glb_add_view(glb, added.start, array.target));
+        if (code == GLTF_FLOAT && !binary->is_out_of_memory)
+            floats = (void *)(binary->bytes.items + added.start);
     }
-    emit_integer(accessors, "componentType", codes[array.component]);
+    added.is_mended = floats && glb_mend_floats(glb->out, &array, floats);
+    glb->is_out_of_memory |= !ARRAY_PUSH(glb->accessors, added);
+    emit_integer(accessors, "componentType", code);
     emit_integer(accessors, "count", array.count);
     emit_text(accessors, "type", types[array.width]);
-    if (array.component == OF_BOUNDED_FLOATS) {
-        emit_floats(accessors, "min", low, array.width);
-        emit_floats(accessors, "max", high, array.width);
-    }
+    if (array.component == OF_POSITIONS || array.component == OF_TIMES)
+        emit_bounds(accessors, &array, floats);
     put_text(accessors, "}");
     return index;
+}
+
+void *glb_allocate(glb_writer *glb, size_t count, size_t size)
+{
+    void *items = arena_allocate(&glb->out->memory, count, size);
+    glb->is_out_of_memory |= !items;
+    return items;
 }
 
 static void add_images(glb_writer *glb)
@@ -133,14 +135,9 @@ static void emit_document(glb_writer *glb, output *json)
     static const char *const keys[GLB_LIGHTS] = {
         "nodes",    "meshes",   "skins",  "animations", "cameras",     "materials",
         "textures", "samplers", "images", "accessors",  "bufferViews", "extensionsUsed"};
-    const chiral_scene *scene = glb->out->scene;
-    output roots = {0};
-    for (chiral_id id = scene->first_root; id != CHIRAL_NONE;
-         id = scene->nodes.items[id].next_sibling)
-        emit_integer(&roots, NULL, id);
     put_text(json, "{\"asset\": {\"version\": \"2.0\", \"generator\": \"chiral\"}, \"scene\": 0, "
                    "\"scenes\": [{");
-    emit_list(json, "nodes", &roots);
+    emit_list(json, "nodes", &glb->roots);
     put_text(json, "}]");
     if (glb->counts[GLB_LIGHTS] > 0) {
         emit_raw(json, "extensions", "{");
@@ -178,7 +175,7 @@ static bool put_headers(writer *out)
 bool glb_write(writer *out)
 {
     glb_writer glb = {.out = out, .binary = &out->sections[BINARY]};
-    bool done = glb_add_nodes(&glb) && glb_add_skins(&glb);
+    bool done = glb_add_skins(&glb) && glb_add_nodes(&glb);
     if (done) {
         glb_add_animations(&glb);
         add_images(&glb);
@@ -189,5 +186,9 @@ bool glb_write(writer *out)
         free(glb.lists[list].bytes.items);
         name_table_release(&glb.known[list]);
     }
+    free(glb.accessors.items);
+    free(glb.skinning.stand_ins.items);
+    free(glb.skinning.slots);
+    free(glb.roots.bytes.items);
     return done;
 }

@@ -21,12 +21,38 @@ typedef enum glb_list {
     GLB_LIST_COUNT
 } glb_list;
 
+typedef struct glb_accessor {
+    size_t start;   /* In the binary chunk. */
+    bool is_mended; /* Its numbers differ from the scene's. */
+} glb_accessor;
+
+/* What the skins need of a node of the scene. */
+typedef struct glb_node {
+    chiral_id skin; /* In the file. */
+    chiral_id root;
+    chiral_id listed_by; /* The latest skin that has it for a joint. */
+    chiral_id stand_in;  /* Its first. */
+} glb_node;
+
+typedef struct glb_skinning {
+    glb_node *nodes;
+    /* A skin may list a node only once, so leaves stand in for it after that. They are the first
+     * nodes after the scene's. Each entry is the next stand-in of the same node. */
+    ARRAY(chiral_id) stand_ins;
+    bool needs_common_root;
+    const float *stated_weights, *merged_weights; /* The latest, which parts often share. */
+    uint32_t *slots;                              /* Where a vertex may have each joint. */
+} glb_skinning;
+
 typedef struct glb_writer {
     writer *out;
     output *binary;
     output lists[GLB_LIST_COUNT];
     chiral_id counts[GLB_LIST_COUNT];
     name_table known[GLB_LIST_COUNT]; /* What each entry was made from. */
+    ARRAY(glb_accessor) accessors;
+    glb_skinning skinning;
+    output roots;
     bool is_out_of_memory;
 } glb_writer;
 
@@ -48,8 +74,12 @@ chiral_id glb_add_view(glb_writer *glb, size_t start, glb_target target);
 
 typedef enum glb_component {
     OF_FLOATS,
-    OF_NORMALS, /* Those that are zero, which glTF forbids, become (0, 0, 1). */
-    OF_BOUNDED_FLOATS,
+    OF_POSITIONS,
+    OF_TIMES,
+    OF_COLORS,
+    OF_DIRECTIONS, /* Normals, or tangents with their signs. */
+    OF_ROTATIONS,
+    OF_CUBIC_ROTATIONS,
     OF_SHORTS,
     OF_INTEGERS
 } glb_component;
@@ -65,10 +95,29 @@ typedef struct glb_array {
 /* Arrays at one address share their accessor, so they must outlast the writer. */
 chiral_id glb_add_accessor(glb_writer *glb, glb_array array);
 
-bool glb_add_material(glb_writer *glb, size_t look, chiral_id *index);
+/* An array of the writer's, which is NULL if memory is out. */
+void *glb_allocate(glb_writer *glb, size_t count, size_t size);
+
+/* glb_values.c */
+
+/* Makes a copy of the array's floats what glTF demands of their kind. False if they were that. */
+bool glb_mend_floats(writer *out, const glb_array *array, float *values);
+
+/* Gives unit length, unless it is that to within rounding. Zeros get a 1 in their last place. */
+bool glb_make_unit(double *numbers, size_t count);
+
+/* What the mended directions of a part still need, once it is known which of them are in use. */
+void glb_fill_normals(writer *out, const mesh_part *part, float *normals);
+void glb_check_lengths(writer *out, const mesh_part *part, const float *directions, size_t width);
+
+/* glb_skins.c: the skins come before the nodes, and the influences with a skinned node's mesh. */
+
+bool glb_add_skins(glb_writer *glb);
+void glb_emit_influences(glb_writer *glb, const mesh_part *part, const scene_skin *skin);
+
+bool glb_add_material(glb_writer *glb, size_t look, const chiral_mesh *geometry, chiral_id *index);
 bool glb_add_mesh(glb_writer *glb, const scene_node *node, chiral_id *index);
 bool glb_add_nodes(glb_writer *glb);
-bool glb_add_skins(glb_writer *glb);
 void glb_add_animations(glb_writer *glb);
 
 #endif

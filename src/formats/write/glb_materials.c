@@ -1,8 +1,15 @@
 /* Writing GLB's materials, textures and samplers, by the tables that the reader uses. */
 #include "formats/gltf/material_fields.h"
 #include "formats/write/glb.h"
+#include "scene/tangents.h"
 
 enum { RED, GREEN, BLUE, ALPHA };
+
+static void emit_factor(glb_writer *glb, const char *key, field_type type, float number)
+{
+    emit_float(&glb->lists[GLB_MATERIALS], key,
+               writer_limit_factor(glb->out, number, field_clamp(type, number)));
+}
 
 static chiral_id add_sampler(glb_writer *glb, const chiral_map *map)
 {
@@ -93,7 +100,7 @@ static bool emit_texture(glb_writer *glb, const char *key, const chiral_material
     else if (kind == CHIRAL_MAP_CLEARCOAT_NORMAL)
         emit_float(file, "scale", material->clearcoat_normal_scale);
     else if (kind == CHIRAL_MAP_OCCLUSION)
-        emit_float(file, "strength", material->occlusion_strength);
+        emit_factor(glb, "strength", FIELD_FRACTION, material->occlusion_strength);
     if (map_is_moved(map))
         emit_uv_transform(glb, file, map);
     put_text(file, "}");
@@ -117,13 +124,16 @@ static bool emit_fields(glb_writer *glb, const material_field *fields,
         if (field->type == FIELD_MAP) {
             if (!emit_texture(glb, field->key, material, kind_of(field)))
                 return false;
-        } else if (field->type == FIELD_COLOR || field->type == FIELD_COLOR_AND_ALPHA) {
-            emit_floats(file, field->key, (float[]){color->r, color->g, color->b, material->alpha},
-                        field->type == FIELD_COLOR ? 3 : 4);
+        } else if (field_is_color(field->type)) {
+            const float channels[] = {color->r, color->g, color->b, material->alpha};
+            emit_raw(file, field->key, "[");
+            for (int i = 0; i < (field->type == FIELD_COLOR_AND_ALPHA ? 4 : 3); i++)
+                emit_factor(glb, NULL, field->type, channels[i]);
+            put_text(file, "]");
         } else if (field->type == FIELD_RADIANS) {
             emit_float(file, field->key, (float)radians_from_degrees(*number));
-        } else if (*number != 0 || number != &material->attenuation_distance) {
-            emit_float(file, field->key, *number);
+        } else if (*number > 0 || number != &material->attenuation_distance) {
+            emit_factor(glb, field->key, field->type, *number);
         }
     }
     return true;
@@ -134,7 +144,7 @@ static bool is_used(const gltf_layer *layer, const chiral_material *material)
     const chiral_material usual = chiral_material_default();
     for (const material_field *field = layer->fields; field->type != FIELD_END; field++) {
         /* A map starts with its image. */
-        const size_t size = field->type == FIELD_COLOR ? sizeof(chiral_color) : sizeof(float);
+        const size_t size = field_is_color(field->type) ? sizeof(chiral_color) : sizeof(float);
         if (memcmp((const char *)material + field->offset, (const char *)&usual + field->offset,
                    size) != 0)
             return true;
@@ -177,6 +187,8 @@ static bool emit_extensions(glb_writer *glb, const chiral_material *material, fl
         layers.specular_color = chiral_material_default().specular_color;
         layers.maps[CHIRAL_MAP_SPECULAR_COLOR].image = CHIRAL_NONE;
     }
+    if (material_tangent_uv_set(material) < 0) /* The layer would need a tangent space. */
+        layers.anisotropy = layers.anisotropy_degrees = 0;
     for (size_t i = 0; done && shading != CHIRAL_SHADING_UNLIT && i < COUNT_OF(GLTF_LAYERS); i++) {
         const gltf_layer *layer = &GLTF_LAYERS[i];
         if (is_used(layer, &layers) && shading == CHIRAL_SHADING_SPECULAR_GLOSSINESS)
@@ -205,19 +217,55 @@ static float split_emission(chiral_color *emissive)
     return strength;
 }
 
-bool glb_add_material(glb_writer *glb, size_t look, chiral_id *index)
+/* glTF defines a tangent space only by normals with tangents, or by a normal map's UVs. */
+typedef enum tangent_space { SPACE_AS_IT_IS, SPACE_BY_FLAT_MAP, SPACE_MISSING } tangent_space;
+
+static tangent_space find_tangent_space(const chiral_material *material, const chiral_mesh *mesh)
+{
+    const int set = material_tangent_uv_set(material);
+    if (set < 0 || mesh->tangents || material->shading == CHIRAL_SHADING_UNLIT)
+        return SPACE_AS_IT_IS;
+    if (!mesh->uvs[set])
+        return SPACE_MISSING;
+    return material->maps[CHIRAL_MAP_NORMAL].image == CHIRAL_NONE ? SPACE_BY_FLAT_MAP
+                                                                  : SPACE_AS_IT_IS;
+}
+
+static bool emit_flat_map(glb_writer *glb, const chiral_material *material)
+{
+    picture_recipe recipe = recipe_of_image(CHIRAL_NONE);
+    recipe.channels[RED].factor = recipe.channels[GREEN].factor = 0.5F;
+    chiral_id picture;
+    if (!writer_add_picture(glb->out, &recipe, &picture))
+        return false;
+    output *file = &glb->lists[GLB_MATERIALS];
+    emit_raw(file, "normalTexture", "{");
+    put_format(file, "\"index\": %d, \"texCoord\": %d, \"scale\": 0}",
+               add_texture(glb, picture, &material->maps[CHIRAL_MAP_NORMAL]),
+               material_tangent_uv_set(material));
+    return true;
+}
+
+bool glb_add_material(glb_writer *glb, size_t look, const chiral_mesh *geometry, chiral_id *index)
 {
     static const char *const alpha_modes[] = {NULL, "MASK", "BLEND"};
-    if (glb_find(glb, GLB_MATERIALS, &look, sizeof look, index))
+    const tangent_space space = find_tangent_space(writer_look(glb->out, look), geometry);
+    const size_t key[] = {look, space};
+    if (glb_find(glb, GLB_MATERIALS, key, sizeof key, index))
         return true;
     output *file = &glb->lists[GLB_MATERIALS];
     chiral_material material = *writer_look(glb->out, look);
+    if (space == SPACE_MISSING) { /* These have no effect then. */
+        material.anisotropy = 0;
+        material.maps[CHIRAL_MAP_ANISOTROPY].image = material.maps[CHIRAL_MAP_NORMAL].image =
+            material.maps[CHIRAL_MAP_CLEARCOAT_NORMAL].image = CHIRAL_NONE;
+    }
     const float glow = split_emission(&material.emissive);
     glb_begin(glb, GLB_MATERIALS);
     emit_text(file, "name", material.name);
     emit_text(file, "alphaMode", alpha_modes[material.alpha_mode]);
     if (material.alpha_mode == CHIRAL_ALPHA_MASK)
-        emit_float(file, "alphaCutoff", material.alpha_cutoff);
+        emit_factor(glb, "alphaCutoff", FIELD_AMOUNT, material.alpha_cutoff);
     if (material.double_sided)
         emit_raw(file, "doubleSided", "true");
 
@@ -228,6 +276,7 @@ bool glb_add_material(glb_writer *glb, size_t look, chiral_id *index)
     put_text(file, "}");
     const bool done =
         (material.shading == CHIRAL_SHADING_UNLIT || emit_fields(glb, GLTF_LIT, &material)) &&
+        (space != SPACE_BY_FLAT_MAP || emit_flat_map(glb, &material)) &&
         emit_extensions(glb, &material, glow);
     put_text(file, "}");
     return done;

@@ -1,104 +1,130 @@
 /* Writing GLB's meshes. Each part is a primitive, and parts that share arrays share accessors. */
-#include "formats/gltf/numbers.h"
 #include "formats/write/glb.h"
+#include "scene/tangents.h"
 
-#include <stdio.h>
-
-static void emit_attribute(glb_writer *glb, const char *key, const float *values,
-                           const chiral_mesh *mesh, size_t width)
+/* `values` is NULL for zeros. */
+static chiral_id emit_attribute(glb_writer *glb, const char *key, const float *values,
+                                const chiral_mesh *mesh, size_t width, glb_component component)
 {
-    const bool is_position = strcmp(key, "POSITION") == 0;
-    const glb_array array = {
-        values,      mesh->vertex_count, width, width, is_position ? OF_BOUNDED_FLOATS : OF_FLOATS,
-        FOR_VERTICES};
-    if (values || is_position)
-        emit_integer(&glb->lists[GLB_MESHES], key, glb_add_accessor(glb, array));
+    const chiral_id accessor = glb_add_accessor(
+        glb, (glb_array){values, mesh->vertex_count, width, width, component, FOR_VERTICES});
+    emit_integer(&glb->lists[GLB_MESHES], key, accessor);
+    return accessor;
 }
 
-/* A vertex that nothing uses may have no normal. One in use is drawn with its face's, so there a
- * zero must stay. */
-static void emit_normals(glb_writer *glb, const mesh_part *part)
+/* Returns the numbers in the file if they had to be mended, until more is written; else NULL. */
+static float *emit_directions(glb_writer *glb, const char *key, const float *values,
+                              const chiral_mesh *mesh, size_t width)
 {
-    const chiral_mesh *mesh = &part->geometry;
-    glb_array array = {mesh->normals, mesh->vertex_count, 3, 3, OF_NORMALS, FOR_VERTICES};
-    for (size_t i = 0; i < (size_t)part_element_count(part) * mesh->topology; i++)
-        if (floats_are_zero(mesh->normals + 3 * (size_t)part_vertex(part, i)))
-            array.component = OF_FLOATS;
-    emit_integer(&glb->lists[GLB_MESHES], "NORMAL", glb_add_accessor(glb, array));
+    const chiral_id index = emit_attribute(glb, key, values, mesh, width, OF_DIRECTIONS);
+    if (glb->is_out_of_memory || !glb->accessors.items[index].is_mended)
+        return NULL;
+    return (void *)(glb->binary->bytes.items + glb->accessors.items[index].start);
 }
 
-static void emit_influences(glb_writer *glb, const mesh_part *part)
+static void emit_frames(glb_writer *glb, const mesh_part *part, const chiral_mesh *mesh,
+                        const chiral_material *material)
 {
-    const vertex_influences *influences = &part->influences;
-    for (size_t set = 0; set < influences->per_vertex / GLTF_JOINTS_PER_SET; set++) {
-        glb_array array = {influences->joints + GLTF_JOINTS_PER_SET * set,
-                           part->geometry.vertex_count,
-                           GLTF_JOINTS_PER_SET,
-                           influences->per_vertex,
-                           OF_SHORTS,
-                           FOR_VERTICES};
-        char key[32];
-        snprintf(key, sizeof key, "JOINTS_%zu", set);
-        emit_integer(&glb->lists[GLB_MESHES], key, glb_add_accessor(glb, array));
-        array.values = influences->weights + GLTF_JOINTS_PER_SET * set;
-        array.component = OF_FLOATS;
-        snprintf(key, sizeof key, "WEIGHTS_%zu", set);
-        emit_integer(&glb->lists[GLB_MESHES], key, glb_add_accessor(glb, array));
+    const bool is_lit = material->shading != CHIRAL_SHADING_UNLIT;
+    float *normals = emit_directions(glb, "NORMAL", mesh->normals, mesh, 3);
+    if (normals && is_lit) {
+        glb_fill_normals(glb->out, part, normals);
+        glb_check_lengths(glb->out, part, mesh->normals, 3);
     }
+    if (mesh->tangents && emit_directions(glb, "TANGENT", mesh->tangents, mesh, 4) && is_lit &&
+        material_tangent_uv_set(material) >= 0)
+        glb_check_lengths(glb->out, part, mesh->tangents, 4);
+}
+
+/* The sets have no gap, and include all that the material reads. One that is missing is zeros. */
+static void emit_uvs(glb_writer *glb, const chiral_mesh *mesh, const chiral_material *material)
+{
+    uint32_t count = mesh->uvs[1] ? 2 : mesh->uvs[0] != NULL;
+    for (const chiral_map *map = material->maps; map < material->maps + CHIRAL_MAP_COUNT; map++)
+        if (map->image != CHIRAL_NONE && map->uv_set >= count)
+            count = map->uv_set + 1;
+    for (uint32_t set = 0; set < count; set++)
+        emit_attribute(glb, set ? "TEXCOORD_1" : "TEXCOORD_0", mesh->uvs[set], mesh, 2, OF_FLOATS);
 }
 
 /* Every primitive must have every target, and no target may be empty, so all have positions. */
-static void emit_targets(glb_writer *glb, const mesh_part *part, uint32_t count)
+static void emit_targets(glb_writer *glb, const mesh_part *part, const chiral_mesh *mesh,
+                         uint32_t count)
 {
     output *meshes = &glb->lists[GLB_MESHES];
     emit_raw(meshes, "targets", "[");
     for (uint32_t i = 0; i < count; i++) {
         const morph_target target = part->targets ? part->targets[i] : (morph_target){0};
         emit_raw(meshes, NULL, "{");
-        emit_attribute(glb, "POSITION", target.positions, &part->geometry, 3);
-        emit_attribute(glb, "NORMAL", target.normals, &part->geometry, 3);
-        emit_attribute(glb, "TANGENT", target.tangents, &part->geometry, 3);
+        emit_attribute(glb, "POSITION", target.positions, mesh, 3, OF_POSITIONS);
+        if (target.normals && mesh->normals)
+            emit_attribute(glb, "NORMAL", target.normals, mesh, 3, OF_FLOATS);
+        if (target.tangents && mesh->tangents)
+            emit_attribute(glb, "TANGENT", target.tangents, mesh, 3, OF_FLOATS);
         put_text(meshes, "}");
     }
     put_text(meshes, "]");
 }
 
-static void emit_primitive(glb_writer *glb, const mesh_part *part, uint32_t target_count,
-                           chiral_id material)
+/* Normals that are all zero are drawn as none are, and tangents need normals. */
+static chiral_mesh written_geometry(const mesh_part *part)
+{
+    chiral_mesh mesh = part->geometry;
+    const size_t corners = (size_t)part_element_count(part) * mesh.topology;
+    size_t zeros = 0;
+    while (mesh.normals && zeros < corners &&
+           floats_are_zero(mesh.normals + 3 * (size_t)part_vertex(part, zeros)))
+        zeros++;
+    mesh.normals = zeros < corners ? mesh.normals : NULL;
+    mesh.tangents = mesh.normals ? mesh.tangents : NULL;
+    return mesh;
+}
+
+static bool emit_primitive(glb_writer *glb, const scene_node *node, const mesh_part *part)
 {
     static const uint32_t modes[] = {
         [CHIRAL_POINTS] = 0, [CHIRAL_LINES] = 1, [CHIRAL_TRIANGLES] = 4};
+    const chiral_scene *scene = glb->out->scene;
+    const uint32_t target_count = scene->meshes.items[node->mesh].target_count;
+    const size_t look = writer_look_of(glb->out, node->material, part);
+    const chiral_mesh mesh = written_geometry(part);
     output *meshes = &glb->lists[GLB_MESHES];
-    const chiral_mesh *mesh = &part->geometry;
+    chiral_id material;
+    if (!glb_add_material(glb, look, &mesh, &material))
+        return false;
+
     emit_raw(meshes, NULL, "{\"attributes\": {");
-    emit_attribute(glb, "POSITION", mesh->positions, mesh, 3);
-    if (mesh->normals)
-        emit_normals(glb, part);
-    emit_attribute(glb, "TANGENT", mesh->normals ? mesh->tangents : NULL, mesh, 4);
-    /* The sets must be numbered without a gap. */
-    emit_attribute(glb, "TEXCOORD_0", mesh->uvs[0] ? mesh->uvs[0] : mesh->uvs[1], mesh, 2);
-    emit_attribute(glb, "TEXCOORD_1", mesh->uvs[1], mesh, 2);
-    emit_attribute(glb, "COLOR_0", mesh->colors, mesh, 4);
-    emit_influences(glb, part);
+    emit_attribute(glb, "POSITION", mesh.positions, &mesh, 3, OF_POSITIONS);
+    if (mesh.normals)
+        emit_frames(glb, part, &mesh, writer_look(glb->out, look));
+    emit_uvs(glb, &mesh, writer_look(glb->out, look));
+    if (mesh.colors)
+        emit_attribute(glb, "COLOR_0", mesh.colors, &mesh, 4, OF_COLORS);
+    if (node->skin != CHIRAL_NONE)
+        glb_emit_influences(glb, part, &scene->skins.items[node->skin]);
     put_text(meshes, "}");
-    if (mesh->indices)
+    if (mesh.indices)
         emit_integer(meshes, "indices",
-                     glb_add_accessor(glb, (glb_array){mesh->indices, mesh->index_count, 1, 1,
+                     glb_add_accessor(glb, (glb_array){mesh.indices, mesh.index_count, 1, 1,
                                                        OF_INTEGERS, FOR_INDICES}));
-    emit_integer(meshes, "mode", modes[mesh->topology]);
+    emit_integer(meshes, "mode", modes[mesh.topology]);
     emit_integer(meshes, "material", material);
     if (target_count > 0)
-        emit_targets(glb, part, target_count);
+        emit_targets(glb, part, &mesh, target_count);
     put_text(meshes, "}");
+    return true;
 }
 
-/* A glTF node cannot replace its mesh's materials, so each replacement makes another mesh. */
+/* A glTF node cannot replace its mesh's materials, so each replacement makes another mesh. So does
+ * each size of skin, which decides the influences. */
 bool glb_add_mesh(glb_writer *glb, const scene_node *node, chiral_id *index)
 {
-    const chiral_id key[] = {node->mesh, node->material};
+    const chiral_scene *scene = glb->out->scene;
+    const int64_t key[] = {node->mesh, node->material,
+                           node->skin == CHIRAL_NONE ? 0
+                                                     : scene->skins.items[node->skin].joint_count};
     if (glb_find(glb, GLB_MESHES, key, sizeof key, index))
         return true;
-    const chiral_scene *scene = glb->out->scene;
     const scene_mesh *mesh = &scene->meshes.items[node->mesh];
     output *meshes = &glb->lists[GLB_MESHES];
     glb_begin(glb, GLB_MESHES);
@@ -106,11 +132,8 @@ bool glb_add_mesh(glb_writer *glb, const scene_node *node, chiral_id *index)
     emit_raw(meshes, "primitives", "[");
     for (uint32_t i = 0; i < mesh->part_count; i++) {
         const mesh_part *part = &scene->parts.items[mesh->first_part + i];
-        chiral_id material;
-        if (!glb_add_material(glb, writer_look_of(glb->out, node->material, part), &material))
+        if (part_element_count(part) > 0 && !emit_primitive(glb, node, part))
             return false;
-        if (part_element_count(part) > 0)
-            emit_primitive(glb, part, mesh->target_count, material);
     }
     put_text(meshes, "]}");
     return true;

@@ -120,7 +120,11 @@ static bool compose(writer *out, const picture_recipe *recipe, chiral_image *pic
     const size_t count = (size_t)picture->width * picture->height;
     if (!(picture->pixels = memory_allocate(count, 4)))
         return fail_memory(why);
-    memset(picture->pixels, 255, 4 * count);
+    uint8_t plain[4];
+    for (size_t i = 0; i < 4; i++)
+        plain[i] = (uint8_t)(255 * math_clamp(from[i].factor, 0, 1) + 0.5);
+    for (size_t i = 0; i < count; i++)
+        memcpy(picture->pixels + 4 * i, plain, sizeof plain);
     for (size_t i = 0; i < 4; i++) {
         bool is_new = from[i].image != CHIRAL_NONE;
         for (size_t k = 0; k < i; k++)

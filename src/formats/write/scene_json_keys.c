@@ -76,16 +76,6 @@ static void emit_key(output *file, const animation_channel *channel, size_t key,
     put_text(file, "}");
 }
 
-/* A scene file's times must rise, so the first key of a jump moves back by the least step. */
-static float choose_time(const animation_channel *channel, size_t key, float before)
-{
-    float time = channel->times[key];
-    if (key + 1 < channel->key_count && channel->times[key + 1] == time)
-        time = nextafterf(time, -INFINITY);
-    const float earliest = key == 0 ? 0 : nextafterf(before, INFINITY);
-    return time > earliest ? time : earliest;
-}
-
 static void emit_track(writer *out, output *file, const char *name,
                        const animation_channel *channel, size_t depth)
 {
@@ -94,15 +84,17 @@ static void emit_track(writer *out, output *file, const char *name,
     emit_text(file, "name", name);
     emit_text(file, "interpolation", interpolations[channel->interpolation]);
     emit_raw(file, "keys", "[");
-    float time = 0;
-    for (size_t key = 0; key < channel->key_count; key++) {
-        time = choose_time(channel, key, time);
+    const size_t first = writer_first_key(out, channel), count = channel->key_count - first;
+    float *times = arena_copy(&out->memory, channel->times + first, count, sizeof *times);
+    file->is_out_of_memory |= !times;
+    if (!times)
+        return;
+    times_make_rising(times, count);
+    for (size_t key = 0; key < count; key++) {
         emit_line(file, depth + 1);
-        emit_key(file, channel, key, time);
+        emit_key(file, channel, first + key, times[key]);
     }
     put_text(file, "]}");
-    if (channel->times[0] < 0)
-        writer_lose(out, "keys before time 0");
 }
 
 void tracks_emit(writer *out, output *file, track_index *tracks, chiral_id node, size_t depth)

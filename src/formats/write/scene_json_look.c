@@ -87,13 +87,15 @@ static bool emit_field(writer *out, output *file, const chiral_material *materia
     const size_t size = field->is_color ? sizeof(chiral_color) : sizeof(float);
     if (!has_map && !is_glossiness && !memcmp(value, (const char *)usual + field->offset, size))
         return true;
-    if (field->is_color) {
-        emit_color(file, field->key, *(const chiral_color *)value, field->range.high);
-    } else {
-        const double number = *(const float *)value;
-        emit_float(file, field->key,
-                   (float)math_clamp(number, field->range.low, field->range.high));
-    }
+    float numbers[3];
+    memcpy(numbers, value, size);
+    for (size_t i = 0; i < size / sizeof *numbers; i++)
+        numbers[i] = writer_limit_factor(
+            out, numbers[i], (float)math_clamp(numbers[i], field->range.low, field->range.high));
+    if (field->is_color)
+        emit_floats(file, field->key, numbers, 3);
+    else
+        emit_float(file, field->key, numbers[0]);
     return !has_map || emit_map(out, file, material, field);
 }
 

@@ -48,6 +48,36 @@ void writer_lose_features(writer *out, unsigned features)
             writer_lose(out, FEATURE_NAMES[bit]);
 }
 
+float writer_limit_factor(writer *out, float wanted, float allowed)
+{
+    if (fabsf(wanted - allowed) > 1e-4F)
+        writer_lose(out, "colours above 1 and other factors out of range (they are clamped)");
+    return allowed;
+}
+
+uint32_t writer_first_key(writer *out, const animation_channel *channel)
+{
+    if (channel->times[0] < 0)
+        writer_lose(out, "keys before time 0");
+    uint32_t first = 0;
+    while (first + 1 < channel->key_count && channel->times[first + 1] <= 0)
+        first++;
+    return first;
+}
+
+/* Of equal keys the last counts at their time, so the others move back by the least step. The
+ * second sweep is for those that this takes past 0. */
+void times_make_rising(float *times, size_t count)
+{
+    for (size_t key = count - 1; key > 0; key--)
+        if (times[key - 1] >= times[key])
+            times[key - 1] = nextafterf(times[key], -INFINITY);
+    times[0] = times[0] > 0 ? times[0] : 0;
+    for (size_t key = 1; key < count; key++)
+        if (times[key] <= times[key - 1])
+            times[key] = nextafterf(times[key - 1], INFINITY);
+}
+
 bool writer_next_part(const writer *out, drawn_part *at)
 {
     for (; at->placement_index < out->pose.placements.count; at->placement_index++) {
@@ -168,7 +198,7 @@ chiral_light light_within_range(chiral_light light)
     light.color =
         (chiral_color){(float)math_max(color.r / excess, 0), (float)math_max(color.g / excess, 0),
                        (float)math_max(color.b / excess, 0)};
-    light.intensity = math_max(light.intensity * excess, 0);
+    light.intensity = math_clamp(light.intensity * excess, 0, FLT_MAX);
     light.outer_degrees = math_clamp(light.outer_degrees, 1e-9, 90);
     light.inner_degrees = math_clamp(light.inner_degrees, 0, light.outer_degrees);
     if (light.type == CHIRAL_LIGHT_DIRECTIONAL || !isfinite(light.range))

@@ -92,6 +92,14 @@ void writer_release(writer *out);
 void writer_lose(writer *out, const char *what);
 void writer_lose_features(writer *out, unsigned features);
 
+/* Returns `allowed`, and notes the loss if that is visibly another number than `wanted`. */
+float writer_limit_factor(writer *out, float wanted, float allowed);
+
+/* Files need key times that start at 0 or later, and always rise. The first gives the earliest key
+ * that they can hold. The second mends the times from that key on. */
+uint32_t writer_first_key(writer *out, const animation_channel *channel);
+void times_make_rising(float *times, size_t count);
+
 /* A walk over the parts that are drawn. It starts as all zeros. */
 typedef struct drawn_part {
     const placement *placed;
@@ -125,6 +133,11 @@ chiral_light light_within_range(chiral_light light);
 
 bool transform_is_identity(const chiral_transform *transform);
 
+/* shear.c */
+
+/* Any transform is outer·inner, where the inner is a rotation. */
+void shear_split(const chiral_transform *transform, chiral_trs *outer, chiral_trs *inner);
+
 /* side_outputs.c */
 
 /* A device or a pipe, which has no folder for side files. */
@@ -140,7 +153,8 @@ bool writer_commit(writer *out);
 
 /* pictures.c */
 
-/* One channel of a picture: that of a scene's image times a factor, or full without an image. */
+/* One channel of a picture: that of a scene's image times a factor, or the factor without an image.
+ */
 typedef struct channel_recipe {
     chiral_id image;
     uint32_t channel;
