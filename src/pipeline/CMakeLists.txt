@@ -24,6 +24,7 @@ set(stages
     shade.c
     shadow.c
     sift.c
+    specks.c
     surface.c
     surfaces.c
     surroundings.c

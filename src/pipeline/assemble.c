@@ -3,18 +3,25 @@
 #include "pipeline/transform.h"
 #include "pipeline/widen.h"
 
+/* A vector of elements. */
+typedef struct element_lanes {
+    vint places, ids;
+    vmask lanes;
+} element_lanes;
+
 /* Projects the next vector of a packet, and returns whether any of it had to be clipped. */
-LANE_INLINE bool submit(const tile *area, packet *triangles, const vfloat3 view[3], vint places,
-                        vmask lanes)
+LANE_INLINE bool submit(const tile *area, packet *triangles, const vfloat3 view[3],
+                        element_lanes from)
 {
+    triangles->ids.vectors[triangles->vector_count] = from.ids;
     struct packet_vector *next = &triangles->vectors[triangles->vector_count++];
     const vmask whole = project_corners(&area->job->lens, view, next->corners);
-    next->places = places;
-    next->lanes = lanes & whole;
-    if (!any(lanes & mask_not(whole)))
+    next->places = from.places;
+    next->lanes = from.lanes & whole;
+    if (!any(from.lanes & mask_not(whole)))
         return false;
-    clip_triangles(area, triangles, places, (const vfloat3[]){view[0], view[1], view[2]},
-                   lanes & mask_not(whole));
+    clip_triangles(area, triangles, (const vfloat3[]){view[0], view[1], view[2]},
+                   from.lanes & mask_not(whole));
     return true;
 }
 
@@ -29,7 +36,7 @@ LANE_INLINE vfloat3 bring_in_front(vfloat3 end, vfloat3 other, float near_depth)
 /* A line becomes a rectangle of constant width on the screen, and a point is a line of no length.
  */
 static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfloat3 end,
-                         vint places, vmask lanes)
+                         element_lanes from)
 {
     const pass *job = area->job;
     const float radius = stroke_radius(job, triangles->source);
@@ -44,7 +51,7 @@ static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfl
         add_scaled3(tail, axes.across, at_start), add_scaled3(tail, axes.across, -at_start),
         add_scaled3(head, axes.across, at_end), add_scaled3(head, axes.across, -at_end)};
     for (int half = 0; half < 2; half++)
-        submit(area, triangles, strip + half, places, lanes);
+        submit(area, triangles, strip + half, from);
     draw_triangles(area, triangles);
     triangles->vector_count = 0;
 }
@@ -83,11 +90,12 @@ bool assemble_cluster(const tile *area, const bin_entry *entry)
     const draw *source = &area->job->draws[entry->draw];
     packet triangles;
     triangles.source = source;
-    triangles.elements = cluster_elements(source->clusters, entry->cluster).first;
+    triangles.may_overlap = source->geometry->topology == CHIRAL_LINES;
     triangles.vector_count = 0;
 
     selection chosen;
-    select_elements(triangles.elements, entry->elements, &chosen);
+    select_elements(cluster_elements(source->clusters, entry->cluster).first, entry->elements,
+                    &chosen);
     vfloat3 corners[CLUSTER_SIZE / LANES][3];
     for (uint32_t first = 0; first < chosen.count; first += LANES)
         transform_corners(source, chosen.first + first, corners[first / LANES]);
@@ -95,12 +103,13 @@ bool assemble_cluster(const tile *area, const bin_entry *entry)
     bool has_pieces = source->geometry->topology != CHIRAL_TRIANGLES;
     for (uint32_t first = 0; first < chosen.count; first += LANES) {
         const vfloat3 *view = corners[first / LANES];
-        const vint places = int_load(chosen.places + first);
-        const vmask lanes = first_lanes(chosen.count - first);
+        const element_lanes from = {int_load(chosen.places + first),
+                                    element_numbers(chosen.first + first) + source->first_id,
+                                    first_lanes(chosen.count - first)};
         if (source->geometry->topology == CHIRAL_TRIANGLES)
-            has_pieces |= submit(area, &triangles, view, places, lanes);
+            has_pieces |= submit(area, &triangles, view, from);
         else
-            draw_widened(area, &triangles, view[0], view[1], places, lanes);
+            draw_widened(area, &triangles, view[0], view[1], from);
     }
     draw_triangles(area, &triangles);
     return has_pieces;

@@ -228,10 +228,9 @@ static void extend_window(shader *state, const slot_run *run)
         put_numbers(&group, PLANE_COLOR, geometry->colors, 4, 1);
     if (features & FEATURE_GLASS)
         put_plane(&group, PLANE_MESH_SCALE, splat(frame->scale));
-    if (features & FEATURE_IDS) {
-        const vint numbers = gather_quads(run->elements, lane_numbers(), sizeof(element)).word[3];
-        put_plane(&group, PLANE_ID, (vfloat)(numbers + run->source->first_id));
-    }
+    if (features & FEATURE_IDS)
+        put_plane(&group, PLANE_ID,
+                  (vfloat)(element_numbers(run->elements) + run->source->first_id));
     state->window_end += run->count;
 }
 

@@ -72,17 +72,19 @@ static screen_vertex project_clipped(const projection *lens, vfloat3 view)
         (vfloat3){clamp(screen.x, -limit, limit), clamp(screen.y, -limit, limit), screen.z});
 }
 
-static void draw_fan(const tile *area, const packet *uncut, int32_t place, const polygon *shape)
+static void draw_fan(const tile *area, const packet *uncut, uint32_t lane_cut, const polygon *shape)
 {
     const int hub = fan_hub(shape);
+    const uint32_t last = uncut->vector_count - 1;
     packet pieces;
     pieces.source = uncut->source;
-    pieces.elements = uncut->elements;
+    pieces.may_overlap = true;
     pieces.vector_count = 0;
     for (int first = 1; first + 1 < shape->count; first += LANES) {
         const int left = shape->count - 1 - first, count = left < LANES ? left : LANES;
+        pieces.ids.vectors[pieces.vector_count] = int_splat(uncut->ids.vectors[last][lane_cut]);
         struct packet_vector *next = &pieces.vectors[pieces.vector_count++];
-        next->places = int_splat(place);
+        next->places = int_splat(uncut->vectors[last].places[lane_cut]);
         next->lanes = first_lanes(count);
         for (int corner = 0; corner < 3; corner++) {
             vfloat3 view = grey(splat(1));
@@ -99,8 +101,7 @@ static void draw_fan(const tile *area, const packet *uncut, int32_t place, const
     draw_triangles(area, &pieces);
 }
 
-void clip_triangles(const tile *area, const packet *uncut, vint places, const vfloat3 view[3],
-                    vmask lanes)
+void clip_triangles(const tile *area, const packet *uncut, const vfloat3 view[3], vmask lanes)
 {
     const pixel_box box = box_shift(area->active, area->left, area->top);
     FOR_EACH_BIT (lane, mask_bits(lanes & mask_not(misses_box(area->job, box, view)))) {
@@ -110,6 +111,6 @@ void clip_triangles(const tile *area, const packet *uncut, vint places, const vf
             shape.corners[i] = (vec3){view[i].x[lane], view[i].y[lane], view[i].z[lane]};
         for (int plane = 0; plane < CLIP_PLANES; plane++)
             clip_to_plane(&area->job->lens, plane, &shape);
-        draw_fan(area, uncut, places[lane], &shape);
+        draw_fan(area, uncut, lane, &shape);
     }
 }

@@ -52,6 +52,22 @@ LANE_INLINE size_t list_fragments(const tile *area, const visit *hits, uint32_t 
     return count;
 }
 
+/* The same for each dot that still shows. */
+static size_t list_dots(const workspace *work, const visit *hits, uint32_t *out)
+{
+    const dot *dots = work->dots.items + hits->first_dot;
+    const int32_t *dot_ids = work->dot_ids.items + hits->first_dot, *ids = work->ids.items;
+    size_t count = 0;
+    for (size_t i = 0, end = hits->dot_count; i < end; i += LANES) {
+        const vmask lanes = first_lanes(end - i);
+        const vint owners =
+            gather(ids, int_select(lanes, int_load(dots + i) & PIXEL_MASK, int_splat(0)));
+        count += compress(out + count, lanes & int_equal(owners, int_load(dot_ids + i)),
+                          fragments_of_dots(int_load(dots + i)));
+    }
+    return count;
+}
+
 /* For each lane, how many of the lanes up to it are chosen. */
 LANE_INLINE vint count_so_far(vmask mask)
 {
@@ -95,21 +111,24 @@ LANE_INLINE void collect(const tile *area, visit *visits, size_t count, bool wri
 {
     workspace *work = area->work;
     const size_t first = work->fragments.count;
-    size_t hit_count = 0;
+    size_t most_slots = 0;
     for (visit *next = visits; next < visits + count; next++) {
-        next->fragment_count = 0;
         const size_t listed = work->fragments.count;
-        if (next->hit_count == 0 ||
-            !WORKSPACE_RESERVE(work, fragments, listed + ((size_t)next->hit_count + 1) * LANES))
+        const size_t most = ((size_t)next->hit_count + 1) * LANES + next->dot_count;
+        next->fragment_count = 0;
+        if (!WORKSPACE_RESERVE(work, fragments, listed + most))
             continue;
-        next->fragment_count =
-            (uint32_t)WITH_SAMPLES(area->job->samples, list_fragments, area, next,
-                                   work->fragments.items + listed, written);
-        work->fragments.count += next->fragment_count;
-        hit_count +=
-            next->hit_count < next->fragment_count ? next->hit_count : next->fragment_count;
+        uint32_t *out = work->fragments.items + listed;
+        const uint32_t samples = area->job->samples;
+        if (next->hit_count > 0)
+            out += WITH_SAMPLES(samples, list_fragments, area, next, out, written);
+        if (next->dot_count > 0)
+            out += list_dots(work, next, out);
+        work->fragments.count = (size_t)(out - work->fragments.items);
+        next->fragment_count = (uint32_t)(work->fragments.count - listed);
+        most_slots += next->hit_count + next->dot_count;
     }
-    const size_t slot_room = work->slot_draws.count + hit_count + LANES;
+    const size_t slot_room = work->slot_draws.count + most_slots + LANES;
     if (!WORKSPACE_RESERVE(work, fragment_slots, work->fragments.count + LANES) ||
         !WORKSPACE_RESERVE(work, slot_draws, slot_room) ||
         !WORKSPACE_RESERVE(work, slot_elements, slot_room)) {

@@ -7,7 +7,7 @@
  *     clip.c         the near plane and the guard band,
  *     project.h      the divide by h,
  *     setup.h        edge functions and depth planes, and
- *     rasterize.c    coverage and the depth test.
+ *     rasterize.c    coverage and the depth test, or specks.c for the smallest triangles.
  *   collect.c      lists the fragments that stayed visible, by material and triangle.
  *   shade.c        takes them in batches through
  *     interpolate.c  barycentric coordinates and attributes,

@@ -4,7 +4,7 @@
  * those, a pixel in each lane, so no branch depends on a triangle's size or shape. Only a depth key
  * and an ID are written; shading waits until the tile knows what stayed visible.
  */
-#include "pipeline/setup.h"
+#include "pipeline/coverage.h"
 
 enum {
     BLOCK_LIST_SIZE = 4 * CLUSTER_SIZE,
@@ -18,7 +18,7 @@ typedef struct block_list {
     hit blocks[2 * BLOCK_LIST_SIZE + LANES];
 } block_list;
 
-/* A key of 0 stands for no sample. Equal keys go to the lower ID; that is rare, and a branch keeps
+/* Equal keys go to the lower ID; that is rare, and a branch keeps
  * it out of the chain from one triangle's store to its neighbour's load. */
 LANE_INLINE vmask depth_test(int32_t *keys, int32_t *ids, vint key, vint id, bool write)
 {
@@ -34,40 +34,6 @@ LANE_INLINE vmask depth_test(int32_t *keys, int32_t *ids, vint key, vint id, boo
     return wins;
 }
 
-/* A triangle at the pixels of one block. */
-typedef struct block_values {
-    vint travelled[3]; /* Each edge function's change from the tile's origin. */
-    vfloat rise;       /* Of nearness, from the anchor to the pixels' centres. */
-} block_values;
-
-LANE_INLINE block_values enter_block(const packet_setup *t, size_t triangle, const hit *block,
-                                     bool has_long_edges)
-{
-    const vhalves pixels = hit_pixels(int_splat((int32_t)*block));
-    const vint x = (vint)pixels & 0xffff, y = (vint)pixels >> 16;
-    block_values at;
-#pragma GCC unroll 3
-    for (int e = 0; e < 3; e++)
-        at.travelled[e] = travel_along(&t->edges[e], triangle, pixels, has_long_edges);
-    at.rise = (to_float(x) - t->anchor_x.of[triangle]) * t->slope_x.of[triangle] +
-              (to_float(y) - t->anchor_y.of[triangle]) * t->slope_y.of[triangle];
-    return at;
-}
-
-/* The triangle's key at one sample of each pixel, or 0 where that is outside it. */
-LANE_INLINE vint sample_key(const packet_setup *t, size_t triangle, const block_values *at,
-                            uint32_t sample, uint32_t samples)
-{
-    const vint signs = (at->travelled[0] + t->edges[0].at_origin[sample].of[triangle]) |
-                       (at->travelled[1] + t->edges[1].at_origin[sample].of[triangle]) |
-                       (at->travelled[2] + t->edges[2].at_origin[sample].of[triangle]);
-    const vfloat rise = samples == 1 ? at->rise : at->rise + t->off_center[sample].of[triangle];
-    const vfloat nearness =
-        at_most(at_least(rise, 0) + t->farthest.of[triangle], t->nearest.of[triangle]);
-    return int_select(int_less(int_splat(-1), signs),
-                      depth_key(nearness, int_splat(t->is_front.of[triangle])), int_splat(0));
-}
-
 LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
                              const packet_setup *restrict t, const block_list *restrict list,
                              bool write_now, bool has_long_edges, uint32_t samples)
@@ -75,18 +41,18 @@ LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
     int32_t *keys = work->keys.items, *ids = work->ids.items;
     hit *hits = work->hits.items + work->hits.count;
     int32_t *hit_keys = write_now ? NULL : work->hit_keys.items + work->hit_keys.count;
-    const element *elements = triangles->elements;
-    const vint first_id = int_splat(triangles->source->first_id);
     size_t hit_count = 0;
     for (const hit *block = list->blocks, *end = block + list->count; block < end; block++) {
-        const size_t triangle = *block >> HIT_TRIANGLE_SHIFT & 0xff,
-                     offset = hit_offset(*block, samples);
-        const block_values at = enter_block(t, triangle, block, has_long_edges);
-        const vint id = first_id + (int32_t)elements[*block >> HIT_ELEMENT_SHIFT].number;
+        const triangle_choice triangle = {.first = *block >> HIT_TRIANGLE_SHIFT & 0xff};
+        const size_t offset = hit_offset(*block, samples);
+        const pixel_values at =
+            enter_pixels(t, triangle, hit_pixels(int_splat((int32_t)*block)), has_long_edges);
+        const vint id = pick_int(&triangles->ids, triangle);
         vmask passed = first_lanes(0);
 #pragma GCC unroll 8
         for (uint32_t sample = 0; sample < samples; sample++) {
-            const vint key = sample_key(t, triangle, &at, sample, samples);
+            const vint key = sample_key(t, triangle, &at, covers_sample(t, triangle, &at, sample),
+                                        sample, samples);
             const size_t place = offset + sample * LANES;
             const vmask wins = depth_test(keys + place, ids + place, key, id, write_now);
             if (!write_now)
@@ -125,13 +91,10 @@ typedef struct block_span {
     vint more_columns, more_rows;
 } block_span;
 
-LANE_INLINE block_span find_span(const lane_box *box, vint places, size_t v)
+LANE_INLINE block_span find_span(const lane_box *box, const packet *triangles, size_t v)
 {
     const vint left = box->left & -BLOCK_WIDTH, top = box->top & -BLOCK_HEIGHT;
-    const vint triangles = lane_numbers() + (int32_t)v * LANES;
-    const vuint first = (vuint)left | (vuint)triangles << HIT_TRIANGLE_SHIFT |
-                        (vuint)top << HIT_ROW_SHIFT | (vuint)places << HIT_ELEMENT_SHIFT;
-    return (block_span){(vint)first, (box->right - left) >> BLOCK_WIDTH_BITS,
+    return (block_span){hits_at(left, top, triangles, v), (box->right - left) >> BLOCK_WIDTH_BITS,
                         (box->bottom - top) >> BLOCK_HEIGHT_BITS};
 }
 
@@ -184,7 +147,7 @@ LANE_INLINE void list_large(const tile *area, const packet *triangles, const pac
         1; /* Exact for a tile's blocks. */
     uint32_t count = list->count;
     FOR_EACH_BIT (lane, mask_bits(lanes)) {
-        const size_t triangle = v * LANES + lane;
+        const triangle_choice triangle = {.first = v * LANES + lane};
         vint in_one_row = span->first[lane] + lane_numbers() * NEXT_BLOCK_X;
         vint rows = lane_numbers() * over_columns[lane];
         for (int32_t left = totals[lane]; left > 0; left -= LANES) {
@@ -226,11 +189,22 @@ LANE_INLINE void rasterize(const tile *area, const packet *triangles, uint32_t s
     FOR_EACH_BIT (v, live_vectors)
         set_up_triangles(source, &survivors[v], &t, v, t.has_long_edges, samples);
 
+    if (samples == 1 && source->material->opacity == OPACITY_SOLID && !triangles->may_overlap &&
+        !t.has_long_edges) {
+        uint32_t with_specks = 0;
+        FOR_EACH_BIT (v, live_vectors)
+            with_specks |= (uint32_t)any(find_specks(&survivors[v])) << v;
+        if (with_specks)
+            draw_specks(area, triangles, &t, survivors, with_specks);
+    }
+
     block_list list;
     list.count = 0;
     FOR_EACH_BIT (v, live_vectors) {
         const vmask lanes = survivors[v].lanes;
-        const block_span span = find_span(&survivors[v].box, triangles->vectors[v].places, v);
+        if (!any(lanes))
+            continue;
+        const block_span span = find_span(&survivors[v].box, triangles, v);
         const vmask small = lanes & int_less(span.more_columns | span.more_rows, int_splat(2));
         list_small(&list, &span, small);
         if (any(lanes & mask_not(small)))

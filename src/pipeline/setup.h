@@ -9,17 +9,6 @@
 
 #include "pipeline/project.h"
 
-/* One number for each triangle of a packet. */
-typedef union packet_ints {
-    vint vectors[CLUSTER_SIZE / LANES];
-    int32_t of[CLUSTER_SIZE];
-} packet_ints;
-
-typedef union packet_floats {
-    vfloat vectors[CLUSTER_SIZE / LANES];
-    float of[CLUSTER_SIZE];
-} packet_floats;
-
 /* A sample of the tile's pixel (x, y) is inside where at_origin + step_x·x + step_y·y >= 0.
  *
  * The two steps are kept as the halves of one word, so that one dot_halves gives both terms. Those
@@ -250,20 +239,6 @@ LANE_INLINE void set_up_triangles(const draw *source, const candidates *from, pa
     set_up_edge(c[0], second, &out->edges[0], v, has_long_edges, samples);
     set_up_edge(second, third, &out->edges[1], v, has_long_edges, samples);
     set_up_edge(third, c[0], &out->edges[2], v, has_long_edges, samples);
-}
-
-/* An edge function's change from the tile's first pixel to others. */
-LANE_INLINE vint travel(vhalves pixels, vint steps, vint high_steps, bool is_long)
-{
-    const vint low = dot_halves(pixels, (vhalves)steps);
-    return is_long ? low + dot_halves(pixels << 8, (vhalves)high_steps) : low;
-}
-
-/* The same along one triangle's edge. */
-LANE_INLINE vint travel_along(const edge *side, size_t triangle, vhalves pixels, bool is_long)
-{
-    return travel(pixels, int_splat(side->steps.of[triangle]),
-                  int_splat(is_long ? side->high_steps.of[triangle] : 0), is_long);
 }
 
 #endif

@@ -21,6 +21,8 @@ enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, NO_ID = INT32_MAX };
  * The four bytes of a hit are its block's first column, its triangle's place in the packet, its
  * block's first row, and its element's place in the cluster. A triangle's hits are consecutive.
  *
+ * A dot holds where its pixel is in the keys, and in its top byte its element's place.
+ *
  * A fragment is one element in one pixel: it holds the pixel, a bit for each sample that the
  * element covers, and in its top byte the element's place. */
 enum {
@@ -94,6 +96,26 @@ LANE_INLINE size_t hit_offset(hit block, uint32_t samples)
            samples;
 }
 
+/* A pixel's place in the keys has the bits of its column and row in another order. These take hits
+ * that name single pixels, and dots, in a pass of one sample. */
+LANE_INLINE vint dots_of_hits(vint hits)
+{
+    const vhalves pixels = hit_corner(hits);
+    const vhalves within =
+        pixels & pair_halves(int_splat(BLOCK_WIDTH - 1), int_splat(BLOCK_HEIGHT - 1));
+    return dot_halves(pixels ^ within,
+                      pair_halves(int_splat(BLOCK_HEIGHT), int_splat(TILE_WIDTH))) +
+           dot_halves(within, pair_halves(int_splat(1), int_splat(BLOCK_WIDTH))) +
+           (hits & ~((1 << HIT_ELEMENT_SHIFT) - 1));
+}
+
+LANE_INLINE vint fragments_of_dots(vint dots)
+{
+    const int32_t lane_row = LANES - BLOCK_WIDTH, block_column = (BLOCK_COLUMNS - 1) * LANES;
+    return (dots & ~(lane_row | block_column)) | (dots & block_column) >> BLOCK_HEIGHT_BITS |
+           (dots & lane_row) << (TILE_WIDTH_BITS - BLOCK_WIDTH_BITS) | 1 << FRAGMENT_SAMPLES_SHIFT;
+}
+
 /* Subpixels from the pixel's top left corner: Vulkan's standard sample locations. */
 LANE_INLINE int32_t sample_offset(uint32_t samples, uint32_t sample, int axis)
 {
@@ -117,17 +139,29 @@ typedef struct screen_vertex {
     vfloat nearness;
 } screen_vertex;
 
+/* One number for each triangle of a packet. */
+typedef union packet_ints {
+    vint vectors[CLUSTER_SIZE / LANES];
+    int32_t of[CLUSTER_SIZE];
+} packet_ints;
+
+typedef union packet_floats {
+    vfloat vectors[CLUSTER_SIZE / LANES];
+    float of[CLUSTER_SIZE];
+} packet_floats;
+
 /* A cluster's worth of triangles on the screen, in vectors, and the elements that they come from.
  * Each step works through all the vectors before the next begins, so that they overlap. */
 typedef struct packet {
     const draw *source;
-    const element *elements; /* The cluster's. */
+    bool may_overlap; /* Rounding may make two triangles of one element cover the same sample. */
     uint32_t vector_count;
     struct packet_vector {
         screen_vertex corners[3];
         vint places; /* Of the elements, in the cluster. */
         vmask lanes;
     } vectors[CLUSTER_SIZE / LANES];
+    packet_ints ids;
 } packet;
 
 /* The entry points: see kernels.h. */
@@ -161,8 +195,9 @@ void find_clusters(tile *area, const bin_grid *grid, const workspace *workspaces
 /* Appends the cluster's hits. A solid draw writes its keys and IDs at once; any other leaves them
  * in hit_keys. Returns whether any element was drawn in several pieces. */
 bool assemble_cluster(const tile *area, const bin_entry *entry) PER_TARGET(assemble_cluster);
-void clip_triangles(const tile *area, const packet *uncut, vint places, const vfloat3 view[3],
-                    vmask lanes) PER_TARGET(clip_triangles);
+/* Draws some lanes of the packet's last vector. */
+void clip_triangles(const tile *area, const packet *uncut, const vfloat3 view[3], vmask lanes)
+    PER_TARGET(clip_triangles);
 void draw_triangles(const tile *area, const packet *triangles) PER_TARGET(draw_triangles);
 
 /* Writes the keys and IDs that a visit left in hit_keys. */

@@ -63,13 +63,16 @@ static const material *material_of(const tile *area, uint32_t draw_index)
 static visit visit_cluster(const tile *area, const bin_entry *entry)
 {
     workspace *work = area->work;
-    visit hits = {
-        .draw = entry->draw, .cluster = entry->cluster, .first_hit = (uint32_t)work->hits.count};
+    visit hits = {.draw = entry->draw,
+                  .cluster = entry->cluster,
+                  .first_hit = (uint32_t)work->hits.count,
+                  .first_dot = (uint32_t)work->dots.count};
     const pixel_box box = box_overlap(entry->box, area->active);
     work->hit_keys.count = 0;
     if (!box_is_empty(box) && !is_occluded(area, box, entry->nearest_key))
         hits.has_pieces = assemble_cluster(area, entry);
     hits.hit_count = (uint32_t)work->hits.count - hits.first_hit;
+    hits.dot_count = (uint32_t)work->dots.count - hits.first_dot;
     return hits;
 }
 
@@ -102,7 +105,7 @@ static bool find_visible(const tile *area)
             continue;
         }
         visit hits = visit_cluster(area, entry);
-        if (hits.hit_count == 0)
+        if (hits.hit_count + hits.dot_count == 0)
             continue;
         if (kind == OPACITY_CUT_OUT) {
             collect_unwritten(area, &hits);
@@ -226,7 +229,7 @@ static bool reserve_tile(const pass *job, workspace *work)
         return false;
     while (work->color_sums.count < pixels)
         work->color_sums.items[work->color_sums.count++] = 0;
-    work->hits.count = work->visits.count = 0;
+    work->hits.count = work->dots.count = work->dot_ids.count = work->visits.count = 0;
     return true;
 }
 

@@ -35,6 +35,16 @@ LANE_INLINE vfloat3 gather_corner3(const float *triples, const element *first, i
     return first_three(gather_corner(triples, 3, first, corner));
 }
 
+/* The last of each four words. */
+LANE_INLINE vint element_numbers(const element *first)
+{
+    vint unused, odd[2], numbers;
+    load_pairs(first, &unused, &odd[0]);
+    load_pairs(first + LANES / 2, &unused, &odd[1]);
+    load_pairs(odd, &unused, &numbers);
+    return numbers;
+}
+
 /* The corners of LANES elements in a row, in view space. */
 LANE_INLINE void transform_corners(const draw *source, const element *first, vfloat3 view[3])
 {

@@ -28,10 +28,13 @@ typedef struct bin_grid {
 /* A block of pixels in which an element passed the depth test: see stages.h. */
 typedef uint32_t hit;
 
-/* The hits of one cluster. */
+/* One pixel that a speck covers. */
+typedef uint32_t dot;
+
+/* The hits and dots of one cluster. */
 typedef struct visit {
     uint32_t draw, cluster;
-    uint32_t first_hit, hit_count, fragment_count;
+    uint32_t first_hit, hit_count, first_dot, dot_count, fragment_count;
     bool has_pieces; /* An element may have hit a block more than once. */
 } visit;
 
@@ -57,6 +60,8 @@ typedef struct workspace {
 
     bin_list entries, sorted_entries;
     ARRAY(hit) hits;
+    ARRAY(dot) dots;
+    ARRAY(int32_t) dot_ids;
     ARRAY(visit) visits, sorted_visits;
     ARRAY(int32_t) hit_keys; /* For hits not yet written: the keys of the samples that passed. */
     ARRAY(uint32_t) fragments, fragment_slots;

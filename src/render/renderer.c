@@ -44,7 +44,8 @@ static void release_workspace(workspace *work)
         work->sorted_visits.items,  work->hit_keys.items,      work->fragments.items,
         work->fragment_slots.items, work->slot_draws.items,    work->slot_elements.items,
         work->layer_links.items,    work->layer_colors.items,  work->last_layers.items,
-        work->ranks.items,          work->shader.items};
+        work->ranks.items,          work->shader.items,        work->dots.items,
+        work->dot_ids.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
