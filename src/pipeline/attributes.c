@@ -24,6 +24,11 @@ LANE_INLINE void put_plane(const slot_group *group, size_t plane, vfloat values)
     store(group->state->planes[plane] + group->place, values);
 }
 
+LANE_INLINE vfloat get_plane(const slot_group *group, size_t plane)
+{
+    return load(group->state->planes[plane] + group->place);
+}
+
 LANE_INLINE void put_corner(const slot_group *group, size_t attribute, size_t corner, vfloat3 v)
 {
     put_plane(group, attribute + corner, v.x);
@@ -140,16 +145,43 @@ LANE_INLINE void set_up_normals(slot_group *group, const surface_frame *frame)
     put_vectors(group, PLANE_NORMAL, normals);
 }
 
+/* What shadow.c needs of a face and its normals. */
+static void set_up_receivers(const slot_group *group)
+{
+    const vfloat3 face = unit_cross3(group->edges[0], group->edges[1]);
+    vfloat3 normals[3];
+    vmask is_front = first_lanes(LANES), is_back = is_front;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        const vfloat3 stored = {get_plane(group, PLANE_NORMAL + i),
+                                get_plane(group, PLANE_NORMAL + 3 + i),
+                                get_plane(group, PLANE_NORMAL + 6 + i)};
+        normals[i] = i ? add3(normals[0], stored) : stored;
+        const vfloat over_length = inverse_root(dot3(normals[i], normals[i]));
+        const vfloat cosine = dot3(scale3(normals[i], over_length), face);
+        is_front &= less(splat(0.9999F), cosine);
+        is_back &= less(cosine, splat(-0.9999F));
+        put_plane(group, PLANE_OVER_NORMAL_LENGTH + i, over_length);
+    }
+    const vfloat shorter_2 =
+        minimum(dot3(group->edges[0], group->edges[0]), dot3(group->edges[1], group->edges[1]));
+    put_plane(group, PLANE_FLAT_WIDTH,
+              choose(is_front | is_back, square_root(shorter_2), splat(0)));
+    put_plane(group, PLANE_FACE_NORMAL, face.x);
+    put_plane(group, PLANE_FACE_NORMAL + 1, face.y);
+    put_plane(group, PLANE_FACE_NORMAL + 2, face.z);
+}
+
 /* For a mesh without tangents: the direction in which u grows across the face. The bitangent is
  * where v falls, since v counts from the top of an image. */
 static void derive_tangents(const slot_group *group)
 {
     const shader *state = group->state;
     const size_t uv = PLANE_UV + 6 * state->values->maps[CHIRAL_MAP_NORMAL].uv_set;
-    const vfloat du_1 = load(state->planes[uv + 1] + group->place);
-    const vfloat du_2 = load(state->planes[uv + 2] + group->place);
-    const vfloat dv_1 = load(state->planes[uv + 4] + group->place);
-    const vfloat dv_2 = load(state->planes[uv + 5] + group->place);
+    const vfloat du_1 = get_plane(group, uv + 1);
+    const vfloat du_2 = get_plane(group, uv + 2);
+    const vfloat dv_1 = get_plane(group, uv + 4);
+    const vfloat dv_2 = get_plane(group, uv + 5);
     const vfloat winding =
         choose(is_negative(du_1 * dv_2 - du_2 * dv_1), -group->side, group->side);
     const vfloat3 along_u = sub3(scale3(group->edges[0], dv_2), scale3(group->edges[1], dv_1));
@@ -223,6 +255,8 @@ static void extend_window(shader *state, const slot_run *run)
         set_up_normals(&group, frame);
         if (features & FEATURE_TANGENTS)
             set_up_tangents(&group, frame);
+        if (features & FEATURE_SHADOWS)
+            set_up_receivers(&group);
     }
     if (features & FEATURE_VERTEX_COLORS)
         put_numbers(&group, PLANE_COLOR, geometry->colors, 4, 1);

@@ -130,13 +130,18 @@ static void light_coat(shader *state)
 void add_lights(shader *state)
 {
     const pass *job = state->area->job;
+    bool is_prepared = false;
     for (size_t i = 0; i < job->light_count; i++) {
         const light *source = &job->lights[i];
         if (!find_incidence(state, source) ||
             (!faces_light(state) && !(state->features & (FEATURE_GLASS | FEATURE_COAT))))
             continue;
-        if (source->shadow_map_count > 0)
+        if (source->shadow_map_count > 0) {
+            if (!is_prepared)
+                prepare_shadows(state);
+            is_prepared = true;
             cast_shadows(state, source);
+        }
         light_base(state);
         if (state->features & FEATURE_GLASS)
             light_glass(state);

@@ -34,10 +34,18 @@ LANE_INLINE vmask depth_test(int32_t *keys, int32_t *ids, vint key, vint id, boo
     return wins;
 }
 
+/* What becomes of the samples that pass. */
+typedef enum outcome {
+    KEEP_KEYS, /* Only the keys are written: a shadow map needs no more. */
+    KEEP_HITS, /* So are the IDs, and the hit is listed. */
+    DEFER_HITS /* The hit is listed with its keys, and nothing is written yet. */
+} outcome;
+
 LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
                              const packet_setup *restrict t, const block_list *restrict list,
-                             bool write_now, bool has_long_edges, uint32_t samples)
+                             outcome wanted, bool has_long_edges, uint32_t samples)
 {
+    const bool write_now = wanted != DEFER_HITS;
     int32_t *keys = work->keys.items, *ids = work->ids.items;
     hit *hits = work->hits.items + work->hits.count;
     int32_t *hit_keys = write_now ? NULL : work->hit_keys.items + work->hit_keys.count;
@@ -54,17 +62,33 @@ LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
             const vint key = sample_key(t, triangle, &at, covers_sample(t, triangle, &at, sample),
                                         sample, samples);
             const size_t place = offset + sample * LANES;
+            if (wanted == KEEP_KEYS) {
+                int_store(keys + place, int_maximum(int_load(keys + place), key));
+                continue;
+            }
             const vmask wins = depth_test(keys + place, ids + place, key, id, write_now);
             if (!write_now)
                 int_store(hit_keys + (hit_count * samples + sample) * LANES,
                           int_select(wins, key, int_splat(0)));
             passed |= wins;
         }
+        if (wanted == KEEP_KEYS)
+            continue;
         hits[hit_count] = *block;
         hit_count += any(passed);
     }
     work->hits.count += hit_count;
     work->hit_keys.count += write_now ? 0 : hit_count * samples * LANES;
+}
+
+LANE_INLINE void test_solid_blocks(const tile *area, const packet *triangles, const packet_setup *t,
+                                   const block_list *list, bool has_long_edges)
+{
+    if (area->job->output == OUTPUT_KEYS)
+        test_blocks(area->work, triangles, t, list, KEEP_KEYS, has_long_edges, 1);
+    else
+        WITH_SAMPLES(area->job->samples, test_blocks, area->work, triangles, t, list, KEEP_HITS,
+                     has_long_edges);
 }
 
 static void flush_blocks(const tile *area, const packet *triangles, const packet_setup *t,
@@ -75,12 +99,13 @@ static void flush_blocks(const tile *area, const packet *triangles, const packet
     if (list->count > 0 && WORKSPACE_RESERVE(work, hits, work->hits.count + list->count)) {
         const bool is_solid = triangles->source->material->opacity == OPACITY_SOLID;
         if (is_solid && t->has_long_edges)
-            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, true, true);
+            test_solid_blocks(area, triangles, t, list, true);
         else if (is_solid)
-            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, true, false);
+            test_solid_blocks(area, triangles, t, list, false);
         else if (WORKSPACE_RESERVE(work, hit_keys,
                                    work->hit_keys.count + list->count * samples * LANES))
-            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, false, t->has_long_edges);
+            WITH_SAMPLES(samples, test_blocks, work, triangles, t, list, DEFER_HITS,
+                         t->has_long_edges);
     }
     list->count = 0;
 }

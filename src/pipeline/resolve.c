@@ -123,17 +123,19 @@ void resolve_keys(const tile *area)
 {
     const pass *job = area->job;
     const pixel_box active = area->active;
+    _Alignas(vint) int32_t row[TILE_WIDTH];
     for (int32_t y = 0; y < area->height; y++) {
-        int32_t *row = job->keys + (size_t)(area->top + y) * job->width + area->left;
-        memset(row, 0, area->width * sizeof *row);
-        if (y < active.top || y > active.bottom)
-            continue;
+        if (y == 0 || y == active.bottom + 1)
+            memset(row, 0, sizeof row);
         const int32_t *keys = area->work->keys.items + block_offset(0, y / BLOCK_HEIGHT, 1) +
                               y % BLOCK_HEIGHT * BLOCK_WIDTH;
-        for (int32_t block = active.left / BLOCK_WIDTH; block <= active.right / BLOCK_WIDTH;
-             block++)
+        for (int32_t block = active.left / BLOCK_WIDTH;
+             y >= active.top && y <= active.bottom && block <= active.right / BLOCK_WIDTH; block++)
             memcpy(row + block * BLOCK_WIDTH, keys + block * LANES, BLOCK_WIDTH * sizeof *row);
+        stream_words(job->keys + (size_t)(area->top + y) * job->width + area->left, row,
+                     area->width);
     }
+    finish_streams();
 }
 
 /* The last bit of a key says which side won. */

@@ -26,8 +26,6 @@ static void stack_lobes(shader *state)
 static void find_radiance(shader *state)
 {
     const chiral_color emissive = state->values->emissive;
-    if (state->features & FEATURE_SHADOWS)
-        prepare_shadows(state);
     find_surface(state);
     if (!(state->features & FEATURE_LIT))
         return;

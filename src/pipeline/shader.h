@@ -92,7 +92,11 @@ typedef enum slot_plane {
     PLANE_BITANGENT_SIGN = PLANE_COLOR + 12,
     PLANE_MESH_SCALE,
     PLANE_ID,
-    PLANE_COUNT
+    PLANE_FLAT_WIDTH,
+    /* Three each. */
+    PLANE_FACE_NORMAL,
+    PLANE_OVER_NORMAL_LENGTH = PLANE_FACE_NORMAL + 3, /* At each corner. */
+    PLANE_COUNT = PLANE_OVER_NORMAL_LENGTH + 3
 } slot_plane;
 
 typedef enum feature {

@@ -22,10 +22,11 @@ void prepare_shadows(shader *state)
         const vfloat3 zero = grey(splat(0));
         const vfloat3 edges[] = {zero, fetch_corner(window, PLANE_POSITION, 1),
                                  fetch_corner(window, PLANE_POSITION, 2)};
-        const vfloat3 face = unit_cross3(edges[1], edges[2]);
-        f->face_normal = choose3(is_negative(dot3(face, f->normal)), sub3(zero, face), face);
-        const vfloat shorter_2 = minimum(dot3(edges[1], edges[1]), dot3(edges[2], edges[2]));
-        vmask is_flat = first_lanes(LANES);
+        const vfloat3 face = {fetch_plane(window, PLANE_FACE_NORMAL),
+                              fetch_plane(window, PLANE_FACE_NORMAL + 1),
+                              fetch_plane(window, PLANE_FACE_NORMAL + 2)};
+        const vfloat facing = dot3(face, interpolate3(window, f, PLANE_NORMAL));
+        f->face_normal = choose3(is_negative(facing), sub3(zero, face), face);
 
         const vfloat3 inward = add3(scale3(edges[1], f->beta), scale3(edges[2], f->gamma));
         const vfloat weights[] = {at_least(1 - (f->beta + f->gamma), 0), f->beta, f->gamma};
@@ -33,13 +34,13 @@ void prepare_shadows(shader *state)
         vfloat3 lifts[3];
 #pragma GCC unroll 3
         for (size_t i = 0; i < 3; i++) {
-            const vfloat3 normal = normalize3(
-                i ? add3(first_normal, fetch_corner(window, PLANE_NORMAL, i)) : first_normal);
+            const vfloat3 normal =
+                scale3(i ? add3(first_normal, fetch_corner(window, PLANE_NORMAL, i)) : first_normal,
+                       fetch_plane(window, PLANE_OVER_NORMAL_LENGTH + i));
             const vfloat below = at_least(dot3(sub3(edges[i], inward), normal), 0);
-            is_flat &= less(splat(0.9999F), dot3(normal, f->face_normal));
             lifts[i] = scale3(normal, below * weights[i]);
         }
-        f->flat_width = choose(is_flat, square_root(shorter_2), splat(0));
+        f->flat_width = fetch_plane(window, PLANE_FLAT_WIDTH);
         f->lifted_position = add3(position_of(state, f), add3(lifts[0], add3(lifts[1], lifts[2])));
     }
 }

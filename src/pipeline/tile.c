@@ -112,7 +112,7 @@ static bool find_visible(const tile *area)
             cut_out(area, &hits);
             write_hits(area, &hits);
         }
-        if (is_full_cluster(entry))
+        if (is_full_cluster(entry) && area->job->output != OUTPUT_KEYS)
             prefetch_normals(&area->job->draws[entry->draw], entry->cluster);
         work->visits.items[work->visits.count++] = hits;
     }
