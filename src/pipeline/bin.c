@@ -141,8 +141,12 @@ void bin_clusters(const pass *job, const bin_grid *grid, uint32_t draw_index, ui
         FOR_EACH_BIT (lane, mask_bits(first_lanes(end - first) & mask_not(culled))) {
             const pixel_box box = {(int16_t)x.first[lane], (int16_t)y.first[lane],
                                    (int16_t)x.last[lane], (int16_t)y.last[lane]};
-            const bin_entry entry = {cluster_bits(clusters, first + lane), draw_index, first + lane,
-                                     keys[lane], box};
+            const bin_entry entry = {cluster_bits(clusters, first + lane),
+                                     draw_index,
+                                     first + lane,
+                                     keys[lane],
+                                     keys[lane],
+                                     box};
             add_entry(job, grid, &entry, work);
         }
     }
@@ -173,8 +177,8 @@ static void sort_entries(tile *area)
 
     int32_t nearest = 0, farthest = INT32_MAX;
     for (size_t i = 0; i < count; i++) {
-        nearest = entries[i].nearest_key > nearest ? entries[i].nearest_key : nearest;
-        farthest = entries[i].nearest_key < farthest ? entries[i].nearest_key : farthest;
+        nearest = entries[i].order_key > nearest ? entries[i].order_key : nearest;
+        farthest = entries[i].order_key < farthest ? entries[i].order_key : farthest;
         area->active = box_around(area->active, entries[i].box);
     }
     /* Whatever is 1,000 times nearer than the farthest shares the first bucket. */
@@ -182,7 +186,7 @@ static void sort_entries(tile *area)
     const int32_t step = span / BUCKET_COUNT + 1;
     const int shift = 32 - __builtin_clz((uint32_t)step);
 #define DEPTH_BUCKET(entry)                                                                        \
-    ((entry).nearest_key - farthest < span ? (span - ((entry).nearest_key - farthest)) >> shift : 0)
+    ((entry).order_key - farthest < span ? (span - ((entry).order_key - farthest)) >> shift : 0)
     BUCKET_SORT(work->sorted_entries.items, entries, count, DEPTH_BUCKET);
     work->sorted_entries.count = count;
 }

@@ -5,8 +5,10 @@
  * and an ID are written; shading waits until the tile knows what stayed visible.
  */
 #include "pipeline/coverage.h"
+#include "pipeline/hidden.h"
 
 enum {
+    MOST_UNSCANNED = 1024, /* Pixels in a box. */
     BLOCK_LIST_SIZE = 4 * CLUSTER_SIZE,
     NEXT_BLOCK_X = BLOCK_WIDTH,
     NEXT_BLOCK_Y = BLOCK_HEIGHT << HIT_ROW_SHIFT
@@ -155,6 +157,38 @@ LANE_INLINE vint edge_reach(const edge *side, size_t v, bool is_long, uint32_t s
            int_maximum(travel(down, steps, high_steps, is_long), zero);
 }
 
+/* No sample in a triangle's box has a larger key. Each step of sample_key rises or falls with x and
+ * with y, even as it is rounded, so its largest is at a corner. */
+LANE_INLINE vint find_nearest_keys(const packet_setup *t, size_t v, const lane_box *box,
+                                   uint32_t samples)
+{
+    const triangle_choice own = {v * LANES, true, lane_numbers()};
+    const vint x = int_select(is_positive(t->slope_x.vectors[v]), box->right, box->left);
+    const vint y = int_select(is_positive(t->slope_y.vectors[v]), box->bottom, box->top);
+    const pixel_values at = enter_pixels(t, own, pair_halves(x, y), false);
+    vint keys = int_splat(0);
+    for (uint32_t sample = 0; sample < samples; sample++)
+        keys = int_maximum(keys, sample_key(t, own, &at, first_lanes(LANES), sample, samples));
+    return keys;
+}
+
+/* A wall's cluster may be near elsewhere, and yet be hidden in this tile. */
+LANE_INLINE vmask find_hidden(const tile *area, const packet_setup *t, size_t v,
+                              const lane_box *box, vmask lanes, uint32_t samples)
+{
+    lanes &= int_less(int_splat(MOST_UNSCANNED), box_pixels(box));
+    if (!any(lanes))
+        return lanes;
+    const vint keys = find_nearest_keys(t, v, box, samples);
+    uint32_t hidden = 0;
+    FOR_EACH_BIT (lane, mask_bits(lanes)) {
+        const pixel_box own = {(int16_t)box->left[lane], (int16_t)box->top[lane],
+                               (int16_t)box->right[lane], (int16_t)box->bottom[lane]};
+        hidden |= (uint32_t)is_hidden(area, own, keys[lane]) << lane;
+    }
+    return mask_from_bits(hidden);
+}
+
 /* Lists the blocks of larger triangles that no edge rules out, one block in each lane. */
 LANE_INLINE void list_large(const tile *area, const packet *triangles, const packet_setup *t,
                             size_t v, const block_span *span, vmask lanes, block_list *list,
@@ -175,15 +209,16 @@ LANE_INLINE void list_large(const tile *area, const packet *triangles, const pac
         const triangle_choice triangle = {.first = v * LANES + lane};
         vint in_one_row = span->first[lane] + lane_numbers() * NEXT_BLOCK_X;
         vint rows = lane_numbers() * over_columns[lane];
+        vint to_last = totals[lane] - 1 - lane_numbers();
         for (int32_t left = totals[lane]; left > 0; left -= LANES) {
             const vint blocks = in_one_row + (rows >> 20) * wrap[lane];
-            vint signs = int_splat(0);
+            vint signs = to_last;
 #pragma GCC unroll 3
             for (int e = 0; e < 3; e++)
                 signs |= travel_along(&t->edges[e], triangle, hit_corner(blocks), is_long) +
                          reach[e][lane];
-            count += compress(list->blocks + count,
-                              int_less(int_splat(-1), signs) & first_lanes((size_t)left), blocks);
+            count += compress(list->blocks + count, int_less(int_splat(-1), signs), blocks);
+            to_last -= LANES;
             in_one_row += LANES * NEXT_BLOCK_X;
             rows += LANES * over_columns[lane];
             if (count >= BLOCK_LIST_SIZE) {
@@ -232,8 +267,10 @@ LANE_INLINE void rasterize(const tile *area, const packet *triangles, uint32_t s
         const block_span span = find_span(&survivors[v].box, triangles, v);
         const vmask small = lanes & int_less(span.more_columns | span.more_rows, int_splat(2));
         list_small(&list, &span, small);
-        if (any(lanes & mask_not(small)))
-            list_large(area, triangles, &t, v, &span, lanes & mask_not(small), &list, samples);
+        vmask large = lanes & mask_not(small);
+        large &= mask_not(find_hidden(area, &t, v, &survivors[v].box, large, samples));
+        if (any(large))
+            list_large(area, triangles, &t, v, &span, large, &list, samples);
     }
     flush_blocks(area, triangles, &t, &list);
 }

@@ -15,6 +15,7 @@ typedef struct outline {
     vfloat3 view[3];
     lane_box box;
     vint nearest_key;
+    vfloat3 plane; /* Roughly, nearness is its dot product with (column, row, 1). */
     vmask lanes, unclipped;
 } outline;
 
@@ -47,6 +48,28 @@ LANE_INLINE pixel_box box_of_span(span s)
                        (int16_t)-least_lane(s.minus_right), (int16_t)-least_lane(s.minus_bottom)};
 }
 
+/* On the plane n·p = d, 1/z is n·(x/h, y/h, 1)/d in perspective, and otherwise z is linear. */
+LANE_INLINE vfloat3 find_nearness_plane(const pass *job, const vfloat3 view[3])
+{
+    const vfloat3 n = cross3(sub3(view[1], view[0]), sub3(view[2], view[0]));
+    const vfloat d = dot3(n, view[0]);
+    const vfloat scale = job->lens.perspective ? NEAREST_DEPTH / d : 1 / n.z;
+    const unprojection columns = unprojection_of(job, 0), rows = unprojection_of(job, 1);
+    const vfloat per_column = n.x * scale * columns.scale, per_row = n.y * scale * rows.scale;
+    const vfloat ahead = (job->lens.perspective ? n.z : n.z - d) * scale;
+    return (vfloat3){per_column, per_row,
+                     ahead - per_column * columns.middle - per_row * rows.middle};
+}
+
+LANE_INLINE vint key_in_middle(const outline *of, const lane_box *box)
+{
+    const vfloat nearness = (of->plane.x * to_float(box->left + box->right) +
+                             of->plane.y * to_float(box->top + box->bottom)) *
+                                0.5F +
+                            of->plane.z;
+    return int_minimum(depth_key(saturate(nearness), int_splat(1)), of->nearest_key);
+}
+
 LANE_INLINE void find_outline(const pass *job, const bin_entry *whole, vmask lanes, outline *out)
 {
     screen_vertex projected[3], c[3];
@@ -61,6 +84,8 @@ LANE_INLINE void find_outline(const pass *job, const bin_entry *whole, vmask lan
     out->nearest_key =
         int_select(is_whole, depth_key(nearest, int_splat(1)), int_splat(whole->nearest_key));
 
+    out->plane = find_nearness_plane(job, out->view);
+
     const vmask shows = is_whole & shows_a_side(&job->draws[whole->draw], find_twice_area(c));
     out->unclipped = lanes & mask_not(is_whole);
     if (any(out->unclipped))
@@ -73,6 +98,7 @@ LANE_INLINE bool fit_to_cell(const pass *job, const outline *outlines, uint32_t 
                              pixel_box cell, bin_entry *entry)
 {
     span reached = empty_span();
+    vint minus_order = int_splat(0);
     entry->elements = 0;
     FOR_EACH_BIT (v, live_vectors) {
         lane_box box = outlines[v].box;
@@ -81,11 +107,13 @@ LANE_INLINE bool fit_to_cell(const pass *job, const outline *outlines, uint32_t 
             lanes &= mask_not(outlines[v].unclipped & misses_box(job, cell, outlines[v].view));
         entry->elements |= (uint64_t)mask_bits(lanes) << v * LANES;
         reached = widen_span(reached, lanes, &box, outlines[v].nearest_key);
+        minus_order = lower(minus_order, lanes, -key_in_middle(&outlines[v], &box));
     }
     if (entry->elements == 0)
         return false;
     entry->box = box_of_span(reached);
     entry->nearest_key = -least_lane(reached.minus_key);
+    entry->order_key = -least_lane(minus_order);
     return true;
 }
 

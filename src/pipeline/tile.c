@@ -2,22 +2,13 @@
  * is chosen to cull the most. */
 #include "base/clock.h"
 #include "pipeline/buckets.h"
+#include "pipeline/hidden.h"
 #include "pipeline/prefetch.h"
 #include "pipeline/project.h"
 
 /* A tile is blended in bands. Their translucent fragments should fit a core's own cache, and must
  * fit the budget. */
 enum { LAYERS_IN_CACHE = 1 << 14, LAYER_BUDGET = 1 << 18 };
-
-typedef struct block_box {
-    uint32_t left, top, right, bottom;
-} block_box;
-
-static block_box blocks_of(pixel_box box)
-{
-    return (block_box){box.left >> BLOCK_WIDTH_BITS, box.top >> BLOCK_HEIGHT_BITS,
-                       box.right >> BLOCK_WIDTH_BITS, box.bottom >> BLOCK_HEIGHT_BITS};
-}
 
 /* Starting at the far plane's key is all that the far plane needs. */
 static void clear_samples(const tile *area)
@@ -26,6 +17,7 @@ static void clear_samples(const tile *area)
     const uint32_t samples = area->job->samples;
     const vint far_key =
         int_maximum(key_at_depth(lens, splat(lens->far_depth), 0) - 1, int_splat(1));
+    memset(area->work->zone_keys, 0, sizeof area->work->zone_keys);
     const block_box blocks = blocks_of(area->active);
     int32_t *keys = area->work->keys.items, *ids = area->work->ids.items;
     for (uint32_t row = blocks.top; row <= blocks.bottom; row++) {
@@ -35,24 +27,6 @@ static void clear_samples(const tile *area)
             int_store(ids + i, int_splat(NO_ID));
         }
     }
-}
-
-/* Whether every sample in the box is already nearer than the cluster can be. A visible cluster
- * usually shows at once, and a hidden one costs far less to scan than to draw. */
-static bool is_occluded(const tile *area, pixel_box box, int32_t nearest_key)
-{
-    const uint32_t samples = area->job->samples;
-    const block_box blocks = blocks_of(box);
-    const int32_t *keys = area->work->keys.items;
-    for (uint32_t row = blocks.top; row <= blocks.bottom; row++) {
-        const size_t end = block_offset(blocks.right + 1, row, samples);
-        vint farthest = int_splat(INT32_MAX);
-        for (size_t i = block_offset(blocks.left, row, samples); i < end; i += LANES)
-            farthest = int_minimum(farthest, int_load(keys + i));
-        if (any(mask_not(int_less(int_splat(nearest_key), farthest))))
-            return false;
-    }
-    return true;
 }
 
 static const material *material_of(const tile *area, uint32_t draw_index)
@@ -69,7 +43,7 @@ static visit visit_cluster(const tile *area, const bin_entry *entry)
                   .first_dot = (uint32_t)work->dots.count};
     const pixel_box box = box_overlap(entry->box, area->active);
     work->hit_keys.count = 0;
-    if (!box_is_empty(box) && !is_occluded(area, box, entry->nearest_key))
+    if (!box_is_empty(box) && !is_hidden(area, box, entry->nearest_key))
         hits.has_pieces = assemble_cluster(area, entry);
     hits.hit_count = (uint32_t)work->hits.count - hits.first_hit;
     hits.dot_count = (uint32_t)work->dots.count - hits.first_dot;
@@ -199,7 +173,14 @@ static void for_each_material(const tile *area, void (*consume)(const tile *))
         if (end < count &&
             material_of(area, visits[end].draw) == material_of(area, visits[first].draw))
             continue;
-        collect_visible(area, visits + first, end - first);
+        visit *own = visits + first;
+        /* Neighbours in a mesh share texels. */
+        if (end - first > 2 && material_of(area, own->draw)->textures->layer_count > 0) {
+#define CLUSTER_BUCKET(hits) ((hits).cluster % BUCKET_COUNT)
+            BUCKET_SORT(work->visits.items, own, end - first, CLUSTER_BUCKET);
+            own = work->visits.items;
+        }
+        collect_visible(area, own, end - first);
         consume(area);
         first = end;
     }

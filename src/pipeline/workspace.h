@@ -10,7 +10,7 @@
 typedef struct bin_entry {
     uint64_t elements; /* A bit for each. */
     uint32_t draw, cluster;
-    int32_t nearest_key;
+    int32_t nearest_key, order_key; /* The second is only a guide to what is in front. */
     pixel_box box;
 } bin_entry;
 
@@ -50,11 +50,15 @@ typedef struct layer_color {
     float color[3], alpha;
 } layer_color;
 
+/* Squares of a tile, which is at most as high as it is wide. */
+enum { ZONE_BITS = 5, ZONE_SIDE = 1 << ZONE_BITS, ZONE_COLUMNS = TILE_WIDTH / ZONE_SIDE };
+
 typedef struct workspace {
     _Alignas(64) ARRAY(bin_list) bins; /* What this thread binned, for all threads to read. */
 
     /* The tile. Keys and IDs are stored by block, then sample, then lane. */
     ARRAY(int32_t) keys, ids;
+    int32_t zone_keys[ZONE_COLUMNS * ZONE_COLUMNS]; /* No sample in the zone has a smaller key. */
     ARRAY(uint64_t) color_sums; /* By row; see resolve.c. All zero between tiles. */
     ARRAY(float) transmittance; /* By sample, then row: what the translucent layers let through. */
 
