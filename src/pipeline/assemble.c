@@ -40,9 +40,12 @@ static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfl
 {
     const pass *job = area->job;
     const float radius = stroke_radius(job, triangles->source);
-    const line_axes axes = find_line_axes(&job->lens, start, end);
-    start = bring_in_front(start, end, job->lens.near_depth);
-    end = bring_in_front(end, start, job->lens.near_depth);
+    line_axes axes = axes_at_angle(&job->lens, splat(1), splat(0));
+    if (triangles->source->geometry->topology == CHIRAL_LINES) {
+        axes = find_line_axes(&job->lens, start, end);
+        start = bring_in_front(start, end, job->lens.near_depth);
+        end = bring_in_front(end, start, job->lens.near_depth);
+    }
     const vfloat at_start = homogeneous_h(&job->lens, start.z) * radius;
     const vfloat at_end = homogeneous_h(&job->lens, end.z) * radius;
     const vfloat3 tail = add_scaled3(start, axes.along, -at_start);
@@ -52,8 +55,10 @@ static void draw_widened(const tile *area, packet *triangles, vfloat3 start, vfl
         add_scaled3(head, axes.across, at_end), add_scaled3(head, axes.across, -at_end)};
     for (int half = 0; half < 2; half++)
         submit(area, triangles, strip + half, from);
-    draw_triangles(area, triangles);
-    triangles->vector_count = 0;
+    if (triangles->vector_count == COUNT_OF(triangles->vectors)) {
+        draw_triangles(area, triangles);
+        triangles->vector_count = 0;
+    }
 }
 
 /* Some of a cluster's elements in a row, the last repeated up to a whole vector. */

@@ -27,27 +27,38 @@ LANE_INLINE void prefetch_elements(const draw *source, uint32_t cluster)
         prefetch(run.first + i);
 }
 
-/* Triangles share vertices, so half of the corners name nearly all of them. */
-LANE_INLINE void prefetch_triples(const draw *source, uint32_t cluster, const float *triples)
+/* Triangles share vertices, so half of the corners name nearly all of them. A point shares nothing,
+ * not even the second cache line that a gather of its four words may reach into. */
+LANE_INLINE void prefetch_attribute(const draw *source, uint32_t cluster, const float *values,
+                                    size_t width)
 {
-    if (!triples)
+    if (!values)
         return;
     const element_run run = cluster_elements(source->clusters, cluster);
-    for (const element *pair = run.first; pair + 1 < run.first + run.count; pair += 2) {
-        prefetch(triples + 3 * (size_t)pair[0].corners[0]);
-        prefetch(triples + 3 * (size_t)pair[0].corners[1]);
-        prefetch(triples + 3 * (size_t)pair[1].corners[2]);
+    const element *end = run.first + run.count;
+    if (source->geometry->topology == CHIRAL_POINTS) {
+        for (const element *point = run.first; point < end; point++) {
+            prefetch(values + width * point->corners[0]);
+            prefetch(values + width * point->corners[0] + 3);
+        }
+        return;
+    }
+    for (const element *pair = run.first; pair + 1 < end; pair += 2) {
+        prefetch(values + width * pair[0].corners[0]);
+        prefetch(values + width * pair[0].corners[1]);
+        prefetch(values + width * pair[1].corners[2]);
     }
 }
 
 LANE_INLINE void prefetch_positions(const draw *source, uint32_t cluster)
 {
-    prefetch_triples(source, cluster, source->geometry->positions);
+    prefetch_attribute(source, cluster, source->geometry->positions, 3);
 }
 
-LANE_INLINE void prefetch_normals(const draw *source, uint32_t cluster)
+LANE_INLINE void prefetch_for_shading(const draw *source, uint32_t cluster)
 {
-    prefetch_triples(source, cluster, source->geometry->normals);
+    prefetch_attribute(source, cluster, source->geometry->normals, 3);
+    prefetch_attribute(source, cluster, source->geometry->colors, 4);
 }
 
 #endif

@@ -87,7 +87,7 @@ static bool find_visible(const tile *area)
             write_hits(area, &hits);
         }
         if (is_full_cluster(entry) && area->job->output != OUTPUT_KEYS)
-            prefetch_normals(&area->job->draws[entry->draw], entry->cluster);
+            prefetch_for_shading(&area->job->draws[entry->draw], entry->cluster);
         work->visits.items[work->visits.count++] = hits;
     }
     return has_translucent;

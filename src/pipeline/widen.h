@@ -9,6 +9,12 @@ typedef struct line_axes {
     vfloat3 along, across;
 } line_axes;
 
+LANE_INLINE line_axes axes_at_angle(const projection *lens, vfloat cosine, vfloat sine)
+{
+    return (line_axes){{cosine / lens->scale[0], sine / lens->scale[1], splat(0)},
+                       {-sine / lens->scale[0], cosine / lens->scale[1], splat(0)}};
+}
+
 /* The difference of the ends' images, times both h, needs no divide and so no clipping first. */
 LANE_INLINE line_axes find_line_axes(const projection *lens, vfloat3 start, vfloat3 end)
 {
@@ -19,8 +25,7 @@ LANE_INLINE line_axes find_line_axes(const projection *lens, vfloat3 start, vflo
     const vmask has_length = less(splat(1e-36F), length_squared);
     const vfloat cosine = choose(has_length, x * over_length, splat(1));
     const vfloat sine = choose(has_length, y * over_length, splat(0));
-    return (line_axes){{cosine / lens->scale[0], sine / lens->scale[1], splat(0)},
-                       {-sine / lens->scale[0], cosine / lens->scale[1], splat(0)}};
+    return axes_at_angle(lens, cosine, sine);
 }
 
 #endif
