@@ -249,8 +249,9 @@ LANE_INLINE void rasterize(const tile *area, const packet *triangles, uint32_t s
     FOR_EACH_BIT (v, live_vectors)
         set_up_triangles(source, &survivors[v], &t, v, t.has_long_edges, samples);
 
-    if (samples == 1 && source->material->opacity == OPACITY_SOLID && !triangles->may_overlap &&
-        !t.has_long_edges) {
+    /* Specks gain nothing where blocks are as small as they, or each pixel has several samples. */
+    if (LANES > 4 && samples == 1 && source->material->opacity == OPACITY_SOLID &&
+        !triangles->may_overlap && !t.has_long_edges) {
         uint32_t with_specks = 0;
         FOR_EACH_BIT (v, live_vectors)
             with_specks |= (uint32_t)any(find_specks(&survivors[v])) << v;

@@ -17,6 +17,7 @@ target_sources(chiral_objects PRIVATE
     mesh.c
     node.c
     normals.c
+    outline.c
     places.c
     polygon.c
     pose.c

@@ -165,6 +165,7 @@ static void add_root(chiral_scene *scene, const chiral_transform *transform, ren
                             .skin = CHIRAL_NONE,
                             .name = "change of basis"};
     scene->first_root = scene->last_root = 0;
+    scene_forget_outline(scene);
     renumber_references(scene, room);
 }
 

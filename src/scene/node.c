@@ -64,6 +64,7 @@ chiral_id chiral_scene_add_node(chiral_scene *scene, const chiral_node *node, ch
         .name = name,
     };
     link_as_last_child(scene, id, node->parent);
+    scene_forget_outline(scene);
     if (node->mesh != CHIRAL_NONE)
         scene->drawn_elements += scene->meshes.items[node->mesh].element_count;
 

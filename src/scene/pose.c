@@ -1,6 +1,7 @@
 #include "scene/pose.h"
 
 #include "base/error.h"
+#include "scene/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ typedef struct placing {
     scene_pose *pose;
     const chiral_scene *scene;
     double seconds;
+    const chiral_id *nodes;
 } placing;
 
 static void place_node(const placing *job, chiral_id id)
@@ -68,9 +70,11 @@ static void place_node(const placing *job, chiral_id id)
                     : chiral_transform_multiply(&world[node->parent], local);
 }
 
-static bool is_drawn_leaf(const scene_node *node)
+static void place_nodes(void *context, size_t begin, size_t end)
 {
-    return node->mesh != CHIRAL_NONE && node->first_child == CHIRAL_NONE;
+    const placing *job = context;
+    for (size_t i = begin; i < end; i++)
+        place_node(job, job->nodes[i]);
 }
 
 /* Marks as deformed every placement that might be. */
@@ -80,11 +84,9 @@ static void place_meshes(void *context, size_t begin, size_t end)
     const chiral_scene *scene = job->scene;
     scene_pose *pose = job->pose;
     for (size_t i = begin; i < end; i++) {
-        const chiral_id id = pose->drawn_nodes.items[i];
+        const chiral_id id = job->nodes[i];
         const scene_node *node = &scene->nodes.items[id];
         const scene_mesh *mesh = &scene->meshes.items[node->mesh];
-        if (is_drawn_leaf(node))
-            place_node(job, id);
         pose->placements.items[i] =
             (placement){id, transform_with_origin(&pose->world_from_node.items[id], mesh->origin),
                         scene->parts.items + mesh->first_part,
@@ -92,25 +94,20 @@ static void place_meshes(void *context, size_t begin, size_t end)
     }
 }
 
-/* One thread walks the hierarchy. Nothing waits on its leaves, which are most of a large one, so
- * all threads then place those. */
-static bool place_nodes(scene_pose *pose, const chiral_scene *scene, double seconds,
-                        thread_pool *pool)
+/* The nodes of one generation do not wait on each other. */
+static bool place_all(scene_pose *pose, const chiral_scene *scene, double seconds,
+                      thread_pool *pool)
 {
-    placing job = {pose, scene, seconds};
-    chiral_id *drawn = pose->drawn_nodes.items;
-    size_t count = 0;
-    for (chiral_id id = scene->first_root; id != CHIRAL_NONE; id = scene_next_node(scene, id)) {
-        const scene_node *node = &scene->nodes.items[id];
-        if (!is_drawn_leaf(node))
-            place_node(&job, id);
-        if (node->mesh != CHIRAL_NONE)
-            drawn[count++] = id;
-    }
-    if (!ARRAY_RESERVE(pose->placements, count))
+    const scene_outline *outline = scene_outline_of(scene);
+    if (!outline || !ARRAY_RESERVE(pose->placements, outline->drawn_count))
         return false;
-    pose->placements.count = count;
-    pool_run_ranges(pool, count, NODES_PER_TASK, place_meshes, &job);
+    const uint32_t *starts = outline->generation_starts;
+    for (uint32_t i = 0; i < outline->generation_count; i++)
+        pool_run_ranges(pool, starts[i + 1] - starts[i], NODES_PER_TASK, place_nodes,
+                        &(placing){pose, scene, seconds, outline->by_generation + starts[i]});
+    pose->placements.count = outline->drawn_count;
+    pool_run_ranges(pool, outline->drawn_count, NODES_PER_TASK, place_meshes,
+                    &(placing){pose, scene, seconds, outline->drawn});
     return true;
 }
 
@@ -169,9 +166,8 @@ bool pose_place(scene_pose *pose, const chiral_scene *scene, chiral_moment momen
     if (isnan(moment.seconds))
         return fail(error, CHIRAL_ERROR_ARGUMENT, "the time is not a number");
     return (ARRAY_RESERVE(pose->world_from_node, scene->nodes.count) &&
-            ARRAY_RESERVE(pose->drawn_nodes, scene->nodes.count) &&
             sort_channels(pose, scene, moment.animation) &&
-            place_nodes(pose, scene, moment.seconds, pool)) ||
+            place_all(pose, scene, moment.seconds, pool)) ||
            fail_memory(error);
 }
 
@@ -195,7 +191,6 @@ void pose_release(scene_pose *pose)
 {
     free(pose->world_from_node.items);
     free(pose->placements.items);
-    free(pose->drawn_nodes.items);
     free(pose->channels.items);
     free(pose->weights.items);
     deformer_release(&pose->deformation);

@@ -27,7 +27,6 @@ typedef struct scene_pose {
     ARRAY(chiral_transform) world_from_node;
     ARRAY(placement) placements; /* Depth first. */
 
-    ARRAY(chiral_id) drawn_nodes;
     ARRAY(node_channels) channels;
     ARRAY(double) weights;
     deformer deformation;

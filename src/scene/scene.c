@@ -32,6 +32,12 @@ void derived_publish(const derived_block *place, void *block)
         free(block);
 }
 
+void scene_forget_outline(chiral_scene *scene)
+{
+    if (scene->outline)
+        free(atomic_exchange(&scene->outline, NULL));
+}
+
 static void free_chain(derived_link *link)
 {
     while (link) {
@@ -51,6 +57,7 @@ void chiral_scene_destroy(chiral_scene *scene)
         free(scene->materials.items[i].textures);
     for (size_t i = 0; i < scene->images.count; i++)
         free_chain(scene->images.items[i].textures);
+    free(scene->outline);
     free(scene->nodes.items);
     free(scene->meshes.items);
     free(scene->parts.items);

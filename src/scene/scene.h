@@ -13,8 +13,9 @@
 
 #include <stdatomic.h>
 
-/* What the first renderer to need it derives from a part or a material, in one block that the
- * scene frees. It is published by compare-and-swap, so renderers share a scene without a lock. */
+/* What the first renderer to need it derives from the nodes, a part or a material, in one block
+ * that the scene frees. It is published by compare-and-swap, so renderers share a scene without a
+ * lock. */
 typedef _Atomic(void *) derived_block;
 
 /* Of two renderers that derive the same thing at once, the second drops its own. */
@@ -114,6 +115,7 @@ struct chiral_scene {
 
     chiral_id first_root, last_root;
     ARRAY(scene_node) nodes;
+    derived_block outline; /* Of the nodes' links and of which have meshes. */
     ARRAY(scene_mesh) meshes;
     ARRAY(mesh_part) parts;
     ARRAY(scene_material) materials;
@@ -131,6 +133,9 @@ struct chiral_scene {
  * `pool` may be NULL. */
 chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
                           const mesh_part *parts, size_t part_count, chiral_error *error);
+
+/* For whatever changes the nodes' links or meshes, other than chiral_scene_add_node. */
+void scene_forget_outline(chiral_scene *scene);
 
 /* A mesh's `origin` for positions within `bounds`: their centre if they are far from the origin for
  * their size, and otherwise zero, which leaves the file's numbers as they are. */

@@ -102,6 +102,7 @@ bool make_shapes(scene_file *file)
         }
         const uint32_t triangles = scene->meshes.items[shape->mesh].element_count;
         scene->nodes.items[use->node].mesh = shape->mesh;
+        scene_forget_outline(scene);
         scene->drawn_elements += triangles;
         file->source->library->pending.elements -= triangles;
     }
