@@ -3,6 +3,7 @@ pkg_check_modules(opengl IMPORTED_TARGET egl glesv2)
 if(opengl_FOUND)
     add_executable(chiral_bench
         batches.c
+        calls.c
         commands.c
         feature_workloads.c
         frames.c

@@ -17,7 +17,7 @@ static const char USAGE[] =
     "  --frames N        timed frames in each turn (default 10)\n"
     "  --pictures DIR    save what each program drew in a frame\n"
     "\n"
-    "Tables: commands, batches, scale, frames, cameras, processors, prepare\n";
+    "Tables: commands, batches, scale, frames, cameras, processors, prepare, calls\n";
 
 static const char *const ISA_NAMES[] = {
     [CHIRAL_ISA_AUTO] = "auto",     [CHIRAL_ISA_SSE2] = "sse2", [CHIRAL_ISA_AVX2] = "avx2",
@@ -31,7 +31,7 @@ static const struct {
 } TABLES[] = {
     {"commands", print_commands},   {"batches", print_batches}, {"scale", print_scale},
     {"frames", print_frames},       {"cameras", print_cameras}, {"processors", print_processors},
-    {"prepare", print_preparation},
+    {"prepare", print_preparation}, {"calls", print_calls},
 };
 
 static size_t parse_count(const char *text)

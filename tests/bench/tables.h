@@ -21,6 +21,9 @@ table print_commands, print_batches, print_scale;
 /* Frames in memory: frames.c. */
 table print_frames, print_cameras, print_processors, print_preparation;
 
+/* The rest of the C API: calls.c. */
+table print_calls;
+
 /* Whether a list with commas has the name. */
 bool is_listed(const char *name, const char *list);
 
