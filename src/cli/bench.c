@@ -9,7 +9,7 @@
 
 enum { DEFAULT_FRAMES = 50, WARM_UP_FRAMES = 2 };
 
-static const char *const STAGE_NAMES[CHIRAL_STAGE_COUNT] = {
+static const char *const stage_names[CHIRAL_STAGE_COUNT] = {
     "prepare", "scene", "bin", "rasterize", "blend", "shade", "resolve", "effects", "idle"};
 
 typedef struct timings {
@@ -41,15 +41,11 @@ static bool time_frames(const view *shot, const chiral_target *target, timings *
     return true;
 }
 
-static json_t *stages_to_json(const chiral_frame_times *times)
+static json_t *json_from_stages(const chiral_frame_times *times)
 {
     json_t *stages = json_object();
-    for (int stage = 0; stages && stage < CHIRAL_STAGE_COUNT; stage++) {
-        if (json_object_set_new(stages, STAGE_NAMES[stage], json_real(times->ms[stage])) != 0) {
-            json_decref(stages);
-            return NULL;
-        }
-    }
+    for (int stage = 0; stage < CHIRAL_STAGE_COUNT; stage++)
+        stages = json_merge(stages, json_pack("{s:f}", stage_names[stage], times->ms[stage]));
     return stages;
 }
 
@@ -66,8 +62,8 @@ static bool report_times(const view *shot, const timings *times, report *out)
                                      times->load_ms, "first_frame_ms", times->frame_ms[0], "frames",
                                      (json_int_t)count, "frame_ms", "min", sorted[0], "median",
                                      (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, "max",
-                                     sorted[count - 1], "stage_ms", stages_to_json(&times->mean),
-                                     "first_stage_ms", stages_to_json(&times->first)));
+                                     sorted[count - 1], "stage_ms", json_from_stages(&times->mean),
+                                     "first_stage_ms", json_from_stages(&times->first)));
 }
 
 static bool run(const request *asked, report *out)
@@ -110,8 +106,8 @@ static void print(const report *out)
     const json_t *first = json_object_get(results, "first_stage_ms");
     printf("\nstage          mean ms  first frame\n");
     for (int stage = 0; stage < CHIRAL_STAGE_COUNT; stage++)
-        printf("%-12s %9.2f %12.2f\n", STAGE_NAMES[stage], member_number(mean, STAGE_NAMES[stage]),
-               member_number(first, STAGE_NAMES[stage]));
+        printf("%-12s %9.2f %12.2f\n", stage_names[stage], member_number(mean, stage_names[stage]),
+               member_number(first, stage_names[stage]));
 }
 
 const command bench_command = {

@@ -5,15 +5,9 @@
 #include "text.h"
 
 #include <pthread.h>
-#include <string.h>
 
 static bool check_request(const request *asked, report *out)
 {
-    if (asked->input_count != 2)
-        return fail_usage(out, "compare takes two pictures, but got %zu; usage: %s",
-                          asked->input_count, compare_command.synopsis);
-    if (strcmp(asked->inputs[0], "-") == 0 && strcmp(asked->inputs[1], "-") == 0)
-        return fail_usage(out, "only one of the pictures can be standard input");
     if (chiral_path_is_input(asked->inputs[0]) && chiral_path_is_input(asked->inputs[1]))
         return fail_usage(out, "compare takes pictures; chiral match A B compares two models");
     const char *diff = asked->given[OPTION_DIFF];
@@ -97,7 +91,7 @@ const command compare_command = {
     .examples = "  chiral compare golden.png new.png --diff diff.png\n"
                 "  chiral compare gpu.png cpu.png --tolerance 2 --max-pixels 0.1%\n",
     .groups = GROUP_DIFF | GROUP_TOLERANCE | GROUP_GENERAL,
-    .takes_many_inputs = true,
+    .inputs = TWO_INPUTS,
     .run = run,
     .print = print,
 };

@@ -1,5 +1,7 @@
 #include "input.h"
 
+#include "paths.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,7 @@ chiral_load_options input_load_options(const request *asked)
 
 chiral_scene *input_load(const request *asked, report *out)
 {
-    if (strcmp(asked->input, "-") == 0 && isatty(STDIN_FILENO)) {
+    if (is_standard_input(asked->input) && isatty(STDIN_FILENO)) {
         (void)fail_usage(out, "the input is -, but standard input is a terminal; pipe a file in");
         return NULL;
     }

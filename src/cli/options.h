@@ -146,7 +146,7 @@ typedef struct request {
     char *const *words;              /* All that follow the command's name, up to a NULL. */
     size_t word_count;
     const char *input;
-    const char **inputs; /* Where the command takes many; `input` is the first. */
+    const char **inputs; /* `input` is the first. */
     size_t input_count;
 
     const char *pass_paths[PASS_COUNT];
@@ -208,7 +208,7 @@ extern const option options[OPTION_COUNT];
 typedef struct command {
     const char *name, *synopsis, *summary, *description, *examples;
     unsigned groups;
-    bool takes_many_inputs;
+    enum { ONE_INPUT, TWO_INPUTS, MANY_INPUTS } inputs;
     bool (*run)(const request *asked, report *out);
     void (*print)(const report *out); /* The results for people; may be NULL. */
 } command;

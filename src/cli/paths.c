@@ -15,6 +15,11 @@ size_t length_without_ending(const char *path)
     return dot && dot > name + strspn(name, ".") ? (size_t)(dot - path) : strlen(path);
 }
 
+bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;

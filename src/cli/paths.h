@@ -11,6 +11,7 @@ enum { FULL_PATH_SIZE = 2 * PATH_MAX, WAY_SIZE = 4 * FULL_PATH_SIZE };
 /* The length of a path without its last name's ending. */
 size_t length_without_ending(const char *path);
 
+bool is_standard_input(const char *path);
 bool is_folder(const char *path);
 bool is_same_file(const char *first, const char *second);
 

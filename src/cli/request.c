@@ -1,6 +1,8 @@
 /* From the words of a command line to a request. */
 #include "options.h"
 
+#include "paths.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +90,23 @@ static bool take_option(request *asked, const command *chosen, char *const **wor
     return request_set(asked, row, text, out);
 }
 
+static bool check_inputs(const request *asked, const command *chosen, report *out)
+{
+    const char *const *inputs = asked->inputs;
+    if (!asked->input && !asked->given[OPTION_INPUTS_FROM])
+        return fail_usage(out, "%s needs an input; usage: %s", chosen->name, chosen->synopsis);
+    if (chosen->inputs == ONE_INPUT && asked->input_count > 1)
+        return fail_usage(out, "%s takes one input, but got \"%s\" and \"%s\"; usage: %s",
+                          chosen->name, inputs[0], inputs[1], chosen->synopsis);
+    if (chosen->inputs != TWO_INPUTS)
+        return true;
+    if (asked->input_count != 2)
+        return fail_usage(out, "%s takes two inputs, but got %zu; usage: %s", chosen->name,
+                          asked->input_count, chosen->synopsis);
+    return !(is_standard_input(inputs[0]) && is_standard_input(inputs[1])) ||
+           fail_usage(out, "only one of the inputs can be standard input");
+}
+
 /* A camera file says all that there is to say of a camera. */
 static bool check_camera_file(const request *asked, report *out)
 {
@@ -154,8 +173,7 @@ bool request_parse(request *asked, const command *chosen, char *const *words, re
     asked->words = words;
     while (words[asked->word_count])
         asked->word_count++;
-    if (chosen->takes_many_inputs &&
-        !(asked->inputs = calloc(asked->word_count + 1, sizeof *asked->inputs)))
+    if (!(asked->inputs = calloc(asked->word_count + 1, sizeof *asked->inputs)))
         return fail_memory(out);
     bool options_ended = false;
     for (char *const *word = words; *word && !asked->help; word++) {
@@ -164,21 +182,13 @@ bool request_parse(request *asked, const command *chosen, char *const *words, re
         } else if (!options_ended && (*word)[0] == '-' && (*word)[1]) {
             if (!take_option(asked, chosen, &word, out))
                 return false;
-        } else if (asked->inputs) {
-            asked->inputs[asked->input_count++] = *word;
-            asked->input = asked->inputs[0];
-        } else if (asked->input) {
-            return fail_usage(out, "%s takes one input, but got \"%s\" and \"%s\"; usage: %s",
-                              chosen->name, asked->input, *word, chosen->synopsis);
         } else {
-            asked->input = *word;
+            asked->inputs[asked->input_count++] = *word;
         }
     }
-    if (asked->help)
-        return true;
-    if (!asked->input && !asked->given[OPTION_INPUTS_FROM])
-        return fail_usage(out, "%s needs an input; usage: %s", chosen->name, chosen->synopsis);
-    return check_camera(asked, out) && check_views(asked, out);
+    asked->input = asked->inputs[0];
+    return asked->help || (check_inputs(asked, chosen, out) && check_camera(asked, out) &&
+                           check_views(asked, out));
 }
 
 bool request_settings(const request *asked, const chiral_scene *scene, chiral_settings *settings,

@@ -64,6 +64,6 @@ const command view_command = {
                 "  chiral view parts/ --grid --axes --size 1280x720\n"
                 "  chiral view scene.json --size 1280x720 --measure 600\n",
     .groups = GROUP_WINDOW | GROUPS_VIEW,
-    .takes_many_inputs = true,
+    .inputs = MANY_INPUTS,
     .run = run,
 };

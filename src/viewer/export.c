@@ -15,7 +15,7 @@ enum { LONGEST_STEM = 200 };
 
 static void choose_name(const char *input, char name[NAME_MAX])
 {
-    const char *stem = strcmp(input, "-") == 0 ? "view" : basename(input);
+    const char *stem = is_standard_input(input) ? "view" : basename(input);
     const size_t length = length_without_ending(stem);
     struct stat status;
     unsigned number = 0;
@@ -39,11 +39,6 @@ static bool claim_name(const char *input, char name[NAME_MAX], report *out)
     return true;
 }
 
-static void record(session *s, const char *list, const char *text)
-{
-    json_array_append_new(json_object_get(s->out->results, list), json_from_text(text));
-}
-
 void export_picture(session *s)
 {
     document *file = s->file;
@@ -54,7 +49,7 @@ void export_picture(session *s)
     if (claimed &&
         chiral_image_save_png(&full.image, name, chiral_renderer_threads(file->shot.renderer),
                               &file->log.error)) {
-        record(s, "pictures", name);
+        json_add_to_list(s->out->results, "pictures", json_from_text(name), s->out);
         session_notify(s, "Saved %s", name);
     } else {
         if (claimed)
@@ -90,7 +85,7 @@ void export_command(session *s)
         puts(line);
         fflush(stdout);
     }
-    record(s, "commands", line);
+    json_add_to_list(s->out->results, "commands", json_from_text(line), s->out);
     session_notify(s, "%s", line);
     free(line);
 }

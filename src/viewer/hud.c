@@ -1,6 +1,7 @@
 #include "hud.h"
 
 #include "controls.h"
+#include "paths.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -148,7 +149,7 @@ void hud_title(const session *s, char *text, size_t size)
 {
     const playlist *list = &s->files.list;
     const char *path = list->entries[list->current].path;
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : basename(path);
+    const char *name = is_standard_input(path) ? "standard input" : basename(path);
     if (list->count > 1)
         snprintf(text, size, "%s (%zu/%zu) - chiral", name, list->current + 1, list->count);
     else

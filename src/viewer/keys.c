@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `value` is the table's. */
-typedef void action(session *s, int value);
-
 static void face(session *s, int which)
 {
     /* Front, right, top, and along the diagonal of a cube. */
@@ -19,9 +16,8 @@ static void face(session *s, int which)
     session_change(s);
 }
 
-static void toggle_parallel(session *s, int unused)
+static void toggle_parallel(session *s)
 {
-    (void)unused;
     const view *shot = &s->file->shot;
     const bool is_parallel = shot->camera.lens.projection == CHIRAL_PARALLEL;
     s->is_flying = false;
@@ -36,19 +32,17 @@ static void toggle_parallel(session *s, int unused)
     session_change(s);
 }
 
-static void reset_camera(session *s, int unused)
+static void reset_camera(session *s)
 {
-    (void)unused;
     choices_take(&s->chosen, &s->file->chosen, GROUP_CAMERA);
     s->holds_camera = s->is_flying = false;
     session_change(s);
 }
 
-static void toggle_flying(session *s, int unused)
+static void toggle_flying(session *s)
 {
-    (void)unused;
     if (s->file->shot.camera.lens.projection == CHIRAL_PARALLEL)
-        toggle_parallel(s, 0);
+        toggle_parallel(s);
     s->is_flying = !s->is_flying;
     s->fly_keys = 0;
     session_notify(
@@ -65,9 +59,8 @@ static void toggle(session *s, int id)
     session_change(s);
 }
 
-static void toggle_antialiasing(session *s, int unused)
+static void toggle_antialiasing(session *s)
 {
-    (void)unused;
     const view *shot = &s->file->shot;
     const char *typed = choices_get(&s->typed, OPTION_SAMPLES);
     const bool had_eight = typed ? *typed == '8' : chiral_scene_settings(shot->scene).samples == 8;
@@ -133,9 +126,8 @@ static void step_animation(session *s, int step)
     session_change(s);
 }
 
-static void toggle_playing(session *s, int unused)
+static void toggle_playing(session *s)
 {
-    (void)unused;
     if (s->file->shot.moments[0].animation == CHIRAL_NONE)
         step_animation(s, 1);
     s->is_playing = !s->is_playing && s->file->shot.moments[0].animation != CHIRAL_NONE;
@@ -143,9 +135,8 @@ static void toggle_playing(session *s, int unused)
         steady_camera(s);
 }
 
-static void read_as_other_hand(session *s, int unused)
+static void read_as_other_hand(session *s)
 {
-    (void)unused;
     chiral_basis basis = loading_basis(s);
     basis.forward = -basis.forward;
     loading_again(s, &basis);
@@ -168,19 +159,24 @@ static void step_up_axis(session *s, int step)
     loading_again(s, &basis);
 }
 
-/* The keys that take no value and need no file. */
-static void do_general(session *s, int key)
+static void reload(session *s)
 {
-    s->is_over |= key == KEY_ESCAPE;
-    s->shows_help ^= key == 'h';
-    s->shows_status ^= key == 'z';
-    if (key == KEY_UP)
-        loading_again(s, NULL);
+    loading_again(s, NULL);
 }
 
-static void do_export(session *s, int key)
+static void toggle_status(session *s)
 {
-    (key == KEY_F12 ? export_picture : export_command)(s);
+    s->shows_status = !s->shows_status;
+}
+
+static void toggle_help(session *s)
+{
+    s->shows_help = !s->shows_help;
+}
+
+static void quit(session *s)
+{
+    s->is_over = true;
 }
 
 enum { NEEDS_FILE = 1, REVERSES = 2 /* With Shift. */, STEPS = NEEDS_FILE | REVERSES };
@@ -188,46 +184,52 @@ enum { NEEDS_FILE = 1, REVERSES = 2 /* With Shift. */, STEPS = NEEDS_FILE | REVE
 static const struct binding {
     int key;
     unsigned traits;
-    action *act;
-    int value;
     const char *label, *help; /* NULL where the row above covers it. */
+    void (*act)(session *s);  /* Or else the next, with `value`. */
+    void (*act_with)(session *s, int value);
+    int value;
 } bindings[] = {
-    {'1', NEEDS_FILE, face, 0, "1 3 7 9", "front, right, top, isometric"},
-    {'3', NEEDS_FILE, face, 1, NULL, NULL},
-    {'7', NEEDS_FILE, face, 2, NULL, NULL},
-    {'9', NEEDS_FILE, face, 3, NULL, NULL},
-    {'5', NEEDS_FILE, toggle_parallel, 0, "5", "parallel or perspective"},
-    {KEY_ENTER, NEEDS_FILE, reset_camera, 0, "Enter", "reset the camera"},
-    {'f', NEEDS_FILE, toggle_flying, 0, "F", "fly, with W A S D Q E"},
-    {'e', NEEDS_FILE, toggle, OPTION_WIREFRAME, "E G X", "edges, grid, axes"},
-    {'g', NEEDS_FILE, toggle, OPTION_GRID, NULL, NULL},
-    {'x', NEEDS_FILE, toggle, OPTION_AXES, NULL, NULL},
-    {'a', NEEDS_FILE, toggle_antialiasing, 0, "A S Q", "anti-aliasing, shadows, occlusion"},
-    {'s', NEEDS_FILE, toggle, OPTION_SHADOWS, NULL, NULL},
-    {'q', NEEDS_FILE, toggle, OPTION_AO, NULL, NULL},
-    {'p', STEPS, step_pass, 1, "P C W", "next pass, camera, animation"},
-    {'c', STEPS, step_camera, 1, NULL, NULL},
-    {'w', STEPS, step_animation, 1, NULL, NULL},
-    {' ', NEEDS_FILE, toggle_playing, 0, "Space", "play or pause"},
-    {'m', NEEDS_FILE, read_as_other_hand, 0, "M", "read as the other hand"},
-    {'u', STEPS, step_up_axis, 1, "U", "read with the next up axis"},
-    {KEY_LEFT, 0, loading_step, -1, "Left Right Up", "previous file, next file, reload"},
-    {KEY_RIGHT, 0, loading_step, 1, NULL, NULL},
-    {KEY_UP, 0, do_general, KEY_UP, NULL, NULL},
-    {'r', NEEDS_FILE, do_export, 'r', "R", "print the chiral render command"},
-    {KEY_F12, NEEDS_FILE, do_export, KEY_F12, "F12", "save a PNG"},
-    {'z', 0, do_general, 'z', "Z H", "the status, this help"},
-    {'h', 0, do_general, 'h', NULL, NULL},
-    {KEY_ESCAPE, 0, do_general, KEY_ESCAPE, "Escape", "quit"},
+    {'1', NEEDS_FILE, "1 3 7 9", "front, right, top, isometric", .act_with = face, 0},
+    {'3', NEEDS_FILE, .act_with = face, 1},
+    {'7', NEEDS_FILE, .act_with = face, 2},
+    {'9', NEEDS_FILE, .act_with = face, 3},
+    {'5', NEEDS_FILE, "5", "parallel or perspective", .act = toggle_parallel},
+    {KEY_ENTER, NEEDS_FILE, "Enter", "reset the camera", .act = reset_camera},
+    {'f', NEEDS_FILE, "F", "fly, with W A S D Q E", .act = toggle_flying},
+    {'e', NEEDS_FILE, "E G X", "edges, grid, axes", .act_with = toggle, OPTION_WIREFRAME},
+    {'g', NEEDS_FILE, .act_with = toggle, OPTION_GRID},
+    {'x', NEEDS_FILE, .act_with = toggle, OPTION_AXES},
+    {'a', NEEDS_FILE, "A S Q", "anti-aliasing, shadows, occlusion", .act = toggle_antialiasing},
+    {'s', NEEDS_FILE, .act_with = toggle, OPTION_SHADOWS},
+    {'q', NEEDS_FILE, .act_with = toggle, OPTION_AO},
+    {'p', STEPS, "P C W", "next pass, camera, animation", .act_with = step_pass, 1},
+    {'c', STEPS, .act_with = step_camera, 1},
+    {'w', STEPS, .act_with = step_animation, 1},
+    {' ', NEEDS_FILE, "Space", "play or pause", .act = toggle_playing},
+    {'m', NEEDS_FILE, "M", "read as the other hand", .act = read_as_other_hand},
+    {'u', STEPS, "U", "read with the next up axis", .act_with = step_up_axis, 1},
+    {KEY_LEFT, 0, "Left Right Up", "previous file, next file, reload", .act_with = loading_step,
+     -1},
+    {KEY_RIGHT, 0, .act_with = loading_step, 1},
+    {KEY_UP, 0, .act = reload},
+    {'r', NEEDS_FILE, "R", "print the chiral render command", .act = export_command},
+    {KEY_F12, NEEDS_FILE, "F12", "save a PNG", .act = export_picture},
+    {'z', 0, "Z H", "the status, this help", .act = toggle_status},
+    {'h', 0, .act = toggle_help},
+    {KEY_ESCAPE, 0, "Escape", "quit", .act = quit},
 };
 
 void key_press(session *s, int key)
 {
-    for (const struct binding *row = bindings; row < bindings + COUNT_OF(bindings); row++)
-        if (row->key == key && (s->file || !(row->traits & NEEDS_FILE))) {
-            row->act(s, s->holds_shift && (row->traits & REVERSES) ? -row->value : row->value);
-            s->needs_overlay = true;
-        }
+    for (const struct binding *row = bindings; row < bindings + COUNT_OF(bindings); row++) {
+        if (row->key != key || (!s->file && (row->traits & NEEDS_FILE)))
+            continue;
+        if (row->act)
+            row->act(s);
+        else
+            row->act_with(s, s->holds_shift && (row->traits & REVERSES) ? -row->value : row->value);
+        s->needs_overlay = true;
+    }
 }
 
 void controls_describe(char *text, size_t size)

@@ -1,6 +1,7 @@
 #include "loading.h"
 
 #include "draft.h"
+#include "paths.h"
 #include "text.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ static bool is_shown(const session *s, const char *path)
 static bool is_stream(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+    return is_standard_input(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
 /* A file is read with the camera and the pose that were typed, which Enter goes back to. */

@@ -99,6 +99,7 @@ static void run_session(session *s, const request *asked)
     window_close(&w);
 }
 
+/* Loading cannot start while SDL connects, as SDL changes the process's locale meanwhile. */
 static void run(const request *asked, report *out)
 {
     if (report_add(out, json_pack("{s:s, s:[], s:[]}", "command", view_command.name, "pictures",

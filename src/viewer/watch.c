@@ -1,5 +1,7 @@
 #include "watch.h"
 
+#include "clock.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -105,11 +107,6 @@ bool watch_has_news(watch *files, const char *complaints)
             at += sizeof *event + event->len;
         }
     return has_news;
-}
-
-static bool is_before(struct timespec a, struct timespec b)
-{
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
 }
 
 /* A stamp in the future, from a file server's clock, would count as a change for ever. */

@@ -44,7 +44,7 @@ static void sizes_and_bad_input_are_named(void **state)
     expect_failure("compare a.png absent.png", 3, "absent.png: file not found");
     expect_failure("compare wedge.obj a.png", 3, "wedge.obj");
     expect_failure("compare a.png - < wedge.obj", 3, "standard input: ");
-    expect_failure("compare a.png", 2, "two pictures");
+    expect_failure("compare a.png", 2, "two inputs");
     expect_failure("compare - -", 2, "only one");
     expect_failure("compare a.png short.png --diff ./a.png", 2, "would overwrite an input");
     expect_failure("compare a.png a.png --max-pixels 0.5", 2, "0.5%");

@@ -2,6 +2,7 @@
 #include "dataset.h"
 #include "input.h"
 #include "json.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <math.h>
@@ -14,9 +15,8 @@ bool cameras_check_file(const request *asked, bool is_for_many, report *out)
     const char *path = asked->given[OPTION_CAMERA_FILE];
     if (!path)
         return true;
-    const bool is_standard_input = strcmp(path, "-") == 0;
     struct stat status = {0};
-    if (!is_standard_input && stat(path, &status) != 0)
+    if (!is_standard_input(path) && stat(path, &status) != 0)
         return fail_reading(out, path, errno);
     if (is_for_many)
         return S_ISREG(status.st_mode) ||
@@ -24,7 +24,7 @@ bool cameras_check_file(const request *asked, bool is_for_many, report *out)
                    out,
                    "--camera-file %s: with many inputs it must be a file, not a pipe or a folder",
                    path);
-    return !is_standard_input || strcmp(asked->input, "-") != 0 ||
+    return !is_standard_input(path) || !is_standard_input(asked->input) ||
            fail_usage(out, "the input and --camera-file cannot both be standard input");
 }
 

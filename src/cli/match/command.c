@@ -4,8 +4,6 @@
 #include "input.h"
 #include "json.h"
 
-#include <string.h>
-
 static bool load_side(matched_pair *pair, int side, const request *asked, report *out)
 {
     request *own = &pair->sides[side];
@@ -97,11 +95,6 @@ static bool describe(const matched_pair *pair, report *out)
 
 static bool run(const request *asked, report *out)
 {
-    if (asked->input_count != 2)
-        return fail_usage(out, "match takes two inputs, but got %zu; usage: %s", asked->input_count,
-                          match_command.synopsis);
-    if (strcmp(asked->inputs[0], "-") == 0 && strcmp(asked->inputs[1], "-") == 0)
-        return fail_usage(out, "only one of the inputs can be standard input");
     matched_pair pair = {
         .options = {.tolerance = asked->match_tolerance, .threads = asked->threads}};
     const bool ok = load_side(&pair, 0, asked, out) && load_side(&pair, 1, asked, out) &&
@@ -124,7 +117,7 @@ const command match_command = {
     .examples = "  chiral match original.glb exported.obj\n"
                 "  chiral match hero.glb dump.ply --basis-b unreal --json\n",
     .groups = GROUP_MATCH | GROUP_POSE | GROUPS_LOAD,
-    .takes_many_inputs = true,
+    .inputs = TWO_INPUTS,
     .run = run,
     .print = match_print,
 };

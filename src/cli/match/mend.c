@@ -24,7 +24,7 @@ static const char *choose_ending(const char *input)
 /* Beside B. */
 static char *name_file(const char *input, const char *suffix, const char *ending)
 {
-    const char *name = strcmp(input, "-") == 0 ? "input" : input;
+    const char *name = is_standard_input(input) ? "input" : input;
     char *path;
     return asprintf(&path, "%.*s%s%s", (int)length_without_ending(name), name, suffix, ending) < 0
                ? NULL
@@ -86,9 +86,9 @@ static bool keeps_its_numbers(const matched_pair *pair)
         return true;
     chiral_load_options load = input_load_options(&pair->sides[1]);
     load.basis = &pair->result.basis;
-    chiral_scene *reread = strcmp(pair->sides[1].input, "-")
-                               ? chiral_scene_load(pair->sides[1].input, &load, NULL)
-                               : NULL;
+    chiral_scene *reread = is_standard_input(pair->sides[1].input)
+                               ? NULL
+                               : chiral_scene_load(pair->sides[1].input, &load, NULL);
     chiral_match again;
     bool is_same = reread &&
                    chiral_scene_match(pair->scenes[0], reread, &pair->options, &again, NULL) &&

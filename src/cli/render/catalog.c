@@ -61,7 +61,7 @@ static bool add_entry(gathering *found, const char *path, bool keeps_ending, rep
     inputs->entries = entries;
     catalog_entry *entry = &entries[inputs->count++];
     *entry = (catalog_entry){
-        strdup(path), whole_path(found, strcmp(path, "-") == 0 ? "stdin" : path), keeps_ending};
+        strdup(path), whole_path(found, is_standard_input(path) ? "stdin" : path), keeps_ending};
     return (entry->path && entry->name) || fail_memory(out);
 }
 
@@ -143,9 +143,15 @@ static bool add_argument(gathering *found, const char *path, report *out)
     return widen_root(found, path, true, out) && add_entry(found, path, has_namesake(path), out);
 }
 
+/* In a list, - is a file like any other. */
+static bool add_listed(gathering *found, const char *path, report *out)
+{
+    return add_argument(found, is_standard_input(path) ? "./-" : path, out);
+}
+
 static bool fail_list(const char *name, const char *cause, report *out)
 {
-    return fail_input(out, "%s: %s", strcmp(name, "-") == 0 ? "standard input" : name, cause);
+    return fail_input(out, "%s: %s", is_standard_input(name) ? "standard input" : name, cause);
 }
 
 static bool add_lines(gathering *found, char *text, report *out)
@@ -159,7 +165,7 @@ static bool add_lines(gathering *found, char *text, report *out)
             for (size_t length = strlen(line); length > 0 && strchr(" \t\"", line[length - 1]);)
                 line[--length] = '\0';
         }
-        if (*line && !add_argument(found, strcmp(line, "-") == 0 ? "./-" : line, out))
+        if (*line && !add_listed(found, line, out))
             return false;
     }
     return true;
@@ -179,7 +185,7 @@ static bool read_list(gathering *found, FILE *list, const char *name, report *ou
         else if (!has_zeros)
             ok = add_lines(found, text, out);
         else if (*text)
-            ok = add_argument(found, strcmp(text, "-") == 0 ? "./-" : text, out);
+            ok = add_listed(found, text, out);
     }
     free(text);
     return ok && (feof(list) || fail_list(name, strerror(errno), out));
@@ -187,7 +193,7 @@ static bool read_list(gathering *found, FILE *list, const char *name, report *ou
 
 static bool add_list(gathering *found, const char *name, report *out)
 {
-    if (strcmp(name, "-") == 0)
+    if (is_standard_input(name))
         return isatty(STDIN_FILENO)
                    ? fail_usage(out, "the list is -, but standard input is a terminal; pipe one in")
                    : read_list(found, stdin, name, out);
@@ -202,7 +208,7 @@ static bool add_list(gathering *found, const char *name, report *out)
 static bool add_all(gathering *found, const request *asked, report *out)
 {
     for (size_t i = 0; i < asked->input_count; i++) {
-        if (strcmp(asked->inputs[i], "-") == 0 && has_many_inputs(asked))
+        if (is_standard_input(asked->inputs[i]) && has_many_inputs(asked))
             return fail_usage(out, "- can only be the one input; for a list of inputs on standard "
                                    "input, write --inputs-from -");
         if (!add_argument(found, asked->inputs[i], out))

@@ -30,6 +30,6 @@ const command render_command = {
                 "  chiral render vase.glb -o spin.gif --views turntable:60 --size 400x400\n"
                 "  chiral render models/ -o thumbnails/ --size 256x256 --resume\n",
     .groups = GROUP_OUTPUT | GROUP_SETS | GROUP_DATASET | GROUP_BATCH | GROUPS_VIEW,
-    .takes_many_inputs = true,
+    .inputs = MANY_INPUTS,
     .run = run,
 };

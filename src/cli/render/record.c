@@ -1,7 +1,9 @@
 #include "record.h"
 
+#include "clock.h"
 #include "json.h"
 #include "keys.h"
+#include "paths.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -53,7 +55,7 @@ json_t *record_start(const char *input, const char *name, job_share share, const
 static json_t *stamp_of(const char *path, bool is_source)
 {
     struct stat status;
-    if (!path || strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!path || is_standard_input(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return json_null();
     const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                              is_source ? status.st_ctim.tv_sec : 0,
@@ -82,8 +84,7 @@ static bool all_have_their_stamps(const json_t *list, bool are_sources)
 static bool has_changed_since(const char *path, struct timespec time)
 {
     struct stat status;
-    return stat(path, &status) != 0 || status.st_ctim.tv_sec > time.tv_sec ||
-           (status.st_ctim.tv_sec == time.tv_sec && status.st_ctim.tv_nsec > time.tv_nsec);
+    return stat(path, &status) != 0 || is_before(time, status.st_ctim);
 }
 
 bool record_add_sources(json_t *record, const job *work, struct timespec read_at, report *out)

@@ -78,7 +78,7 @@ static bool write_files(const job *work, const file_list *files, struct timespec
 
 bool single_run(const request *asked, const output_patterns *patterns, report *out)
 {
-    const char *file = strcmp(asked->input, "-") == 0 ? "stdin" : basename(asked->input);
+    const char *file = is_standard_input(asked->input) ? "stdin" : basename(asked->input);
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s",
              (int)(has_namesake(asked->input) ? strlen(file) : length_without_ending(file)), file);

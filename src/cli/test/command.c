@@ -141,6 +141,6 @@ const command test_command = {
     .examples = "  chiral test assets --golden golden --update\n"
                 "  chiral test assets --golden golden --junit results.xml --html report.html\n",
     .groups = GROUP_GOLDEN | GROUP_TOLERANCE | GROUP_PICTURE | GROUP_POSE | GROUPS_LOAD,
-    .takes_many_inputs = true,
+    .inputs = MANY_INPUTS,
     .run = run,
 };

@@ -121,7 +121,7 @@ static bool pass_over_parts(search *found, report *out)
 
 static bool add_argument(search *found, const char *path, report *out)
 {
-    if (strcmp(path, "-") == 0)
+    if (is_standard_input(path))
         return fail_usage(out, "test cannot read standard input: goldens are named after files");
     if (is_folder(path))
         return walk_folder(path, visit_input, found, out);
