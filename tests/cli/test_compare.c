@@ -1,5 +1,5 @@
 /* chiral compare, from outside. */
-#include "cli/goldens.h"
+#include "cli/program.h"
 
 #include <string.h>
 

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void the_output_is_in_the_new_basis_unit_and_place(void **state)
 {
@@ -57,7 +56,7 @@ static void a_time_poses_a_format_without_animation(void **state)
     assert_near(number_at(expect_success("info slide.stl --json").json, "bounds.min.0"), start + 3,
                 1e-6);
     expect_failure("convert slide.gltf -o strict.stl --to blender --strict", 3, "cannot hold");
-    assert_int_not_equal(access("strict.stl", F_OK), 0);
+    assert_false(exists("strict.stl"));
 }
 
 static void streams_carry_the_same_bytes(void **state)

@@ -1,8 +1,7 @@
 /* What chiral test catches with its default settings, and what it says of it. */
-#include "cli/goldens.h"
+#include "cli/program.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define TEST_CUBE "test cube.obj --golden cube --json"
 #define TEST_ROOM "test room.json --golden room --json"

@@ -1,5 +1,5 @@
 /* Many inputs: how they are found and named, and what keeps their files apart. */
-#include "cli/runs.h"
+#include "cli/program.h"
 
 static void a_tree_is_mirrored_with_the_pictures_of_single_runs(void **state)
 {
@@ -133,11 +133,10 @@ static void a_worker_that_dies_is_replaced(void **state)
 static void outputs_among_the_inputs_harm_none_of_them(void **state)
 {
     (void)state;
-    shell("mkdir own; cd own; cp ../wedge.obj wood.obj; $chiral render wood.obj --size 4x4 -o "
-          "wood.png;"
-          "cp wood.png ../texture.png; printf 'newmtl m\\nmap_Kd wood.png\\n' >board.mtl;"
-          "printf 'mtllib board.mtl\\nusemtl m\\nv 0 0 0\\nv 1 0 0\\nv 0 1 0\\nvt 0 0\\nf 1/1 2/1 "
-          "3/1\\n' >board.obj");
+    shell("mkdir own; cp wedge.obj own/wood.obj");
+    render_small("wedge.obj -o own/wood.png", 0);
+    shell("cp own/wood.png texture.png");
+    write_board("own");
     for (int run = 0; run < 2; run++)
         assert_near(number_at(render_small("own -o own/small/", 0), "inputs"), 2, 0);
     const json_t *result = render_small("own -o own/", 3);

@@ -1,11 +1,9 @@
 /* Which inputs chiral test finds, and how it keeps the golden folder. */
-#include "cli/goldens.h"
+#include "cli/program.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define TEST "test in --golden g --size 32x32"
 
@@ -15,11 +13,6 @@ static int start_afresh(void **state)
     shell("rm -rf in g && mkdir -p in/deep");
     write_room("in/room.json");
     return 0;
-}
-
-static bool exists(const char *path)
-{
-    return access(path, F_OK) == 0;
 }
 
 /* A file that is replaced gets a new one. */
@@ -87,8 +80,7 @@ static void an_update_that_cannot_write_loses_nothing(void **state)
     shell("cp -r g kept");
     edit_text("in/room.json", "#c04020", "#ffffff");
     /* ThreadSanitizer would write a temporary file of its own as the program starts. */
-    shell("(ulimit -f 0; TMPDIR=absent '" CHIRAL_PROGRAM "' " TEST
-          " --update >/dev/null 2>&1; test $? = 4)");
+    shell("(ulimit -f 0; TMPDIR=absent $chiral " TEST " --update >/dev/null 2>&1; test $? = 4)");
     shell("diff -r g kept");
 }
 
@@ -118,9 +110,13 @@ static void stale_goldens_are_listed_and_deleted_only_on_request(void **state)
 
 static void expect_pruned(const char *inputs, size_t count)
 {
-    char line[256];
-    snprintf(line, sizeof line, "test %s --golden g --size 8x8 --update --prune --json", inputs);
-    assert_int_equal(json_array_size(json_at(expect_success(line).json, "pruned")), count);
+    assert_int_equal(
+        json_array_size(
+            json_at(expect_success(
+                        formatted("test %s --golden g --size 8x8 --update --prune --json", inputs))
+                        .json,
+                    "pruned")),
+        count);
 }
 
 static void pruning_spares_what_another_run_may_own(void **state)

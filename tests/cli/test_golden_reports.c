@@ -1,9 +1,7 @@
 /* The JUnit report in an XML parser and the HTML report in a browser, with awkward names. */
-#include "cli/goldens.h"
+#include "cli/program.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #define AWKWARD "<b>&amp; \"it's\""
@@ -28,12 +26,7 @@ static int write_reports(void **state)
 
 static void expect_in_xml(const char *xpath, const char *part)
 {
-    char line[256];
-    snprintf(line, sizeof line, "xmllint --xpath 'string(%s)' out/r.xml >value", xpath);
-    shell(line);
-    char *value = read_whole("value", NULL);
-    assert_contains(value, part);
-    free(value);
+    assert_contains(shell(formatted("xmllint --xpath 'string(%s)' out/r.xml", xpath)), part);
 }
 
 static void junit_is_well_formed_and_keeps_the_names(void **state)
@@ -53,18 +46,13 @@ static void junit_is_well_formed_and_keeps_the_names(void **state)
 static json_t *visit_report(void)
 {
     shell("cat out/r.html '" SOURCE_FOLDER "/tests/cli/probe_report.html' >probed.html");
-    char line[1024];
-    snprintf(line, sizeof line,
-             "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
-             "--disable-background-networking --disable-component-update --disable-sync %s "
-             "--user-data-dir=profile --dump-dom probed.html >dom 2>browser.log || "
-             "{ cat browser.log; false; }",
-             geteuid() == 0 ? "--no-sandbox" : "");
-    shell(line);
+    shell(formatted("timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
+                    "--disable-background-networking --disable-component-update --disable-sync %s "
+                    "--user-data-dir=profile --dump-dom probed.html >dom 2>browser.log || "
+                    "{ cat browser.log; false; }",
+                    geteuid() == 0 ? "--no-sandbox" : ""));
     shell("sed -n 's/.*>FINDINGS \\([^ ]*\\) .*/\\1/p' dom | base64 -d >findings.json");
-    json_t *findings = json_load_file("findings.json", 0, NULL);
-    assert_non_null(findings);
-    return findings;
+    return read_json("findings.json");
 }
 
 static void the_page_shows_the_pictures_and_its_slider_works(void **state)

@@ -27,6 +27,29 @@ static void bounds_are_posed(void **state)
     assert_contains(result.output, "0 \"slide\"  0 to 2 s");
 }
 
+static void nodes_have_world_transforms_and_flags(void **state)
+{
+    (void)state;
+    shell("sed 's/v 1 0 0/v -1 0 0/' wedge.obj >inward.obj");
+    write_text(
+        "tree.json",
+        "{\"nodes\": [{\"scale\": [-2, 1, 1], \"shape\": \"box\", \"children\": [{\"translation\": "
+        "[3, 4, 0], \"scale\": [1, -1, 1], \"shape\": \"circle\"}]}, {\"model\": "
+        "\"inward.obj\"}]}");
+    const json_t *json = expect_success("info tree.json --json").json;
+    assert_near(number_at(json, "nodes.1.world.0.3"), -6, 0);
+    assert_near(number_at(json, "nodes.1.world.1.1"), -1, 0);
+    assert_true(json_is_true(json_at(json, "nodes.0.mirrored")));
+    assert_true(json_is_false(json_at(json, "nodes.0.inside_out")));
+    assert_true(json_is_false(json_at(json, "nodes.1.mirrored")));
+    assert_true(json_is_null(json_at(json, "nodes.1.inside_out")));
+    assert_near(number_at(json, "counts.inside_out_meshes"), 1, 0);
+    const char *text = expect_success("info tree.json").output;
+    assert_contains(text, "MIRRORED  at 0,0,0  scaled -2,1,1");
+    assert_contains(text, "4 triangles  INSIDE OUT");
+    assert_contains(expect_success("info slide.gltf --time 1").output, "at 2,0,0");
+}
+
 static void a_deep_hierarchy_prints_little(void **state)
 {
     (void)state;
@@ -70,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_counts_bounds_and_hierarchy),
         cmocka_unit_test(bounds_are_posed),
+        cmocka_unit_test(nodes_have_world_transforms_and_flags),
         cmocka_unit_test(a_deep_hierarchy_prints_little),
         cmocka_unit_test(names_cannot_control_a_terminal),
         cmocka_unit_test(names_that_are_not_utf8_survive),

@@ -1,9 +1,8 @@
-/* chiral render and bench, from the command line to the files. */
+/* chiral render, from the command line to the files. */
 #include "cli/program.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const uint32_t red = 0xff0000ff;
 
@@ -129,7 +128,7 @@ static void a_sequence_follows_a_moving_camera(void **state)
                    "'triangle=t{frame}.npy'");
     assert_near(npy_value("t1.npy", 14 * 32 + 17), 0, 0);
     assert_true(files_are_equal("t0.npy", "t1.npy"));
-    assert_int_not_equal(access("t2.npy", F_OK), 0);
+    assert_false(exists("t2.npy"));
 }
 
 static void time_is_clamped_and_ignored_by_a_still_model(void **state)
@@ -139,20 +138,6 @@ static void time_is_clamped_and_ignored_by_a_still_model(void **state)
     assert_vector(VIEW("slide.gltf", "--camera 0 --time 9 --animation slide").json, "camera.eye", 4,
                   0, 5);
     assert_vector(VIEW("square.json", "--time 3").json, "camera.eye", 0, 0, 4);
-}
-
-static void bench_reports_its_frames(void **state)
-{
-    (void)state;
-    const json_t *result =
-        expect_success("bench wedge.obj --frames 3 --size 16x16 --threads 2 --json").json;
-    assert_near(number_at(result, "frames"), 3, 0);
-    assert_near(number_at(result, "threads"), 2, 0);
-    assert_true(number_at(result, "frame_ms.min") <= number_at(result, "frame_ms.median"));
-    assert_string_not_equal(text_at(result, "isa"), "auto");
-    assert_int_equal(json_object_size(json_at(result, "stage_ms")), 9);
-    assert_near(number_at(result, "first_stage_ms.blend"), 0, 0);
-    assert_contains(expect_success("bench wedge.obj --frames 2 --size 8x8").output, "median of 2");
 }
 
 int main(void)
@@ -167,7 +152,6 @@ int main(void)
         cmocka_unit_test(a_sequence_holds_its_framing_still),
         cmocka_unit_test(a_sequence_follows_a_moving_camera),
         cmocka_unit_test(time_is_clamped_and_ignored_by_a_still_model),
-        cmocka_unit_test(bench_reports_its_frames),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -1,7 +1,5 @@
 /* A job done in pieces, by --resume or --shard, gives the files of one whole run. */
-#include "cli/runs.h"
-
-#include <stdio.h>
+#include "cli/program.h"
 
 static void assert_written(const char *arguments, int count)
 {
@@ -10,9 +8,7 @@ static void assert_written(const char *arguments, int count)
 
 static void assert_same_outputs(const char *first, const char *second)
 {
-    char command[256];
-    snprintf(command, sizeof command, "diff -r -x 'manifest*.jsonl' %s %s", first, second);
-    shell(command);
+    shell(formatted("diff -r -x 'manifest*.jsonl' %s %s", first, second));
 }
 
 #define RESUME "in -o out/ --pass depth=out/ --resume"
@@ -20,10 +16,8 @@ static void assert_same_outputs(const char *first, const char *second)
 static void only_what_is_missing_or_out_of_date_is_written(void **state)
 {
     (void)state;
-    shell("mkdir in; cp wedge.obj slide.gltf slide.bin in/; printf 'newmtl m\\nmap_Kd wood.png\\n' "
-          ">in/board.mtl;"
-          "printf 'mtllib board.mtl\\nusemtl m\\nv 0 0 0\\nv 1 0 0\\nv 0 1 0\\nvt 0 0\\nf 1/1 2/1 "
-          "3/1\\n' >in/board.obj");
+    shell("mkdir in; cp wedge.obj slide.gltf slide.bin in/");
+    write_board("in");
     assert_written(RESUME, 6);
     assert_written(RESUME " --threads 3 --time-limit 100", 0);
     shell("rm out/wedge.png; echo spoilt >out/slide.depth.npy");
@@ -53,17 +47,14 @@ static void only_what_is_missing_or_out_of_date_is_written(void **state)
  * noting the job, and the worker behind its supervisor in dying and leaving the lock. */
 static void stop_at_view_3(const char *folder, const char *signal)
 {
-    char command[1024];
-    snprintf(
-        command, sizeof command,
+    shell(formatted(
         "out=%s; mkdir -p $out/wedge; mkfifo $out/wedge/003.png;"
         "$chiral render wedge.obj --views sphere:6 -o $out/ --size 16x16 --threads 1 2>messages &"
         "while kill -0 $! && ! (test -f $out/wedge/002.png && grep -q pending $out/manifest.jsonl);"
         "do sleep 0.01; done;"
         "kill -%s $!; wait $! 2>/dev/null; test $? -gt 128 &&"
         "flock $out/manifest.jsonl rm $out/wedge/003.png",
-        folder, signal);
-    shell(command);
+        folder, signal));
 }
 
 static void a_stopped_run_goes_on_from_its_last_picture(void **state)
@@ -123,24 +114,20 @@ static void a_lone_input_keeps_a_manifest_only_until_it_is_done(void **state)
 
 static void assert_shards_add_up(const char *job, int shards, int files)
 {
-    char line[512];
     shell("rm -rf out one");
     assert_written(job, files);
     shell("mv out one");
     int written = 0;
     for (int shard = 1; shard <= shards; shard++) {
-        snprintf(line, sizeof line, "%s --shard %d/%d", job, shard, shards);
-        const int share = (int)number_at(render_small(line, 0), "written");
+        const int share = (int)number_at(
+            render_small(formatted("%s --shard %d/%d", job, shard, shards), 0), "written");
         assert_in_range(share, 1, files - shards + 1);
         written += share;
     }
     assert_int_equal(written, files);
     assert_same_outputs("out", "one");
-    snprintf(line, sizeof line, "test $(ls out/manifest-*-of-%d.jsonl | wc -l) = %d", shards,
-             shards);
-    shell(line);
-    snprintf(line, sizeof line, "%s --resume", job);
-    assert_written(line, 0);
+    shell(formatted("test $(ls out/manifest-*-of-%d.jsonl | wc -l) = %d", shards, shards));
+    assert_written(formatted("%s --resume", job), 0);
 }
 
 static void shards_add_up_to_the_whole(void **state)

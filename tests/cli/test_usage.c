@@ -1,11 +1,7 @@
-/* Help, wrong usage, and the outputs that must not be written. */
+/* Help, wrong usage, and how errors and warnings are reported. */
 #include "cli/program.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static void help_and_version_go_to_standard_output(void **state)
 {
@@ -67,6 +63,9 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
         {"--pass depth=a.exr", ".npy"},
         {"--pass depth=a.npy --pass depth=b.npy", "twice"},
         {"--pass depth=./a.png", "another output"},
+        {"--depth-scale 10", "depth16"},
+        {"--pass depth16=no.npy", ".png"},
+        {"--labels labels.png", ".json"},
         {"-o a.jpg", ".png"},
         {"-o - --json", "standard output"},
         {"--frames 2", "{frame:04}"},
@@ -74,60 +73,12 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
         {"--frames 2 -o {frame}.png", "no animation"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char line[256];
-        snprintf(line, sizeof line, "render wedge.obj -o a.png %s", cases[i][0]);
-        expect_failure(line, 2, cases[i][1]);
+        expect_failure(formatted("render wedge.obj -o a.png %s", cases[i][0]), 2, cases[i][1]);
     }
     expect_failure(chiral_isa_is_available(CHIRAL_ISA_NEON) ? "bench wedge.obj --isa sse2"
                                                             : "bench wedge.obj --isa neon",
                    2, "this CPU does not have");
-    assert_int_not_equal(access("a.png", F_OK), 0);
-}
-
-static void bad_input_is_status_3_and_leaves_the_old_picture(void **state)
-{
-    (void)state;
-    write_text("old.png", "old");
-    write_text("copy", "old");
-    write_text("broken.json", "{\"nodes\": [");
-    expect_failure("render absent.obj -o old.png", 3, "absent.obj");
-    expect_failure("render broken.json -o old.png", 3, "broken.json");
-    expect_failure("render wedge.obj -o old.png --env absent.hdr", 3, "absent.hdr");
-    expect_failure("render wedge.obj -o old.png --max-triangles 3", 3, "limit");
-    assert_true(files_are_equal("old.png", "copy"));
-}
-
-static void an_unwritable_output_is_found_before_the_input_is_read(void **state)
-{
-    (void)state;
-    assert_int_equal(mkdir("folder.png", 0777), 0);
-    expect_failure("render absent.obj -o nowhere/a.png", 4, "the folder nowhere does not exist");
-    expect_failure("render absent.obj -o folder.png", 4, "it is a folder");
-}
-
-static void an_output_never_replaces_an_input(void **state)
-{
-    (void)state;
-    expect_success("render wedge.obj --size 4x4 -o wood.png");
-    assert_int_equal(symlink("wedge.obj", "link.png"), 0);
-    write_text("board.mtl", "newmtl wood\nmap_Kd wood.png\n");
-    write_text("board.obj", "mtllib board.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
-                            "f 1/1 2/1 3/1\n");
-    expect_failure("render wedge.obj -o link.png", 2, "would overwrite an input");
-    expect_failure("render - -o link.png <wedge.obj", 2, "would overwrite an input");
-    expect_failure("render board.obj -o wood.png", 2, "would overwrite an input");
-}
-
-static void a_closed_pipe_is_status_4(void **state)
-{
-    (void)state;
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    close(ends[0]);
-    assert_int_equal(dup2(ends[1], 9), 9); /* The shell takes one digit. */
-    expect_failure("render wedge.obj --size 8x8 -o - >&9", 4, "standard output");
-    expect_failure("info wedge.obj >&9", 4, "standard output");
-    expect_failure("info wedge.obj --json >&9", 4, "standard output");
+    assert_false(exists("a.png"));
 }
 
 static void errors_and_warnings_are_in_the_json(void **state)
@@ -152,10 +103,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(wrong_usage_is_one_line_and_status_2),
-        cmocka_unit_test(bad_input_is_status_3_and_leaves_the_old_picture),
-        cmocka_unit_test(an_unwritable_output_is_found_before_the_input_is_read),
-        cmocka_unit_test(an_output_never_replaces_an_input),
-        cmocka_unit_test(a_closed_pipe_is_status_4),
         cmocka_unit_test(errors_and_warnings_are_in_the_json),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -1,5 +1,5 @@
 /* Many views of one input: their cameras and names, the sheet and the movie. */
-#include "cli/runs.h"
+#include "cli/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,9 +39,7 @@ static void the_seed_changes_views_and_threads_do_not(void **state)
 
 static uint32_t green_below(const char *options)
 {
-    char line[256];
-    snprintf(line, sizeof line, "box.json --views sides -o 'box/{view}.png' %s", options);
-    render_small(line, 0);
+    render_small(formatted("box.json --views sides -o 'box/{view}.png' %s", options), 0);
     return pixel_of("box/bottom.png", 8, 8) >> 16 & 0xff;
 }
 

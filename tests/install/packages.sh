@@ -26,4 +26,4 @@ root/usr/bin/chiral render root/usr/share/chiral/scenes/triangle.json -o triangl
 root/usr/bin/chiral compare "$source_folder/golden/triangle.png" triangle.png
 gzip --test root/usr/share/man/man1/chiral.1.gz root/usr/share/doc/chiral/changelog.gz
 grep -q 'MIT License' root/usr/share/doc/chiral/copyright
-fails grep rpath "root/usr/$3/pkgconfig/chiral.pc"
+grep -Fx "Libs: -L\${libdir} -lchiral" "root/usr/$3/pkgconfig/chiral.pc" # With no run path.

@@ -1,4 +1,5 @@
 /* Matching shapes that were written out as OBJ text under a known transform. */
+#include "support/bases.h"
 #include "support/check.h"
 
 #include "base/memory.h"
@@ -104,11 +105,11 @@ static chiral_match match(chiral_scene *a, chiral_scene *b)
 
 static chiral_transform similarity(int number, double scale, vec3 shift)
 {
-    static const int orders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
-                                     {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
+    const chiral_basis axes = nth_basis(number);
+    const chiral_axis rows[] = {axes.right, axes.up, axes.forward};
     chiral_transform transform = {{{0, 0, 0, shift.x}, {0, 0, 0, shift.y}, {0, 0, 0, shift.z}}};
     for (int row = 0; row < 3; row++)
-        transform.m[row][orders[number / 8][row]] = number >> row & 1 ? -scale : scale;
+        transform.m[row][abs(rows[row]) - CHIRAL_PLUS_X] = rows[row] < 0 ? -scale : scale;
     return transform;
 }
 
@@ -126,7 +127,7 @@ static void all_48_are_found_however_the_mesh_is_written(void **state)
 {
     (void)state;
     uint64_t seed = 9;
-    for (int number = 0; number < 48; number++) {
+    for (int number = 0; number < BASIS_COUNT; number++) {
         const double scale = pow(10, random_between(&seed, -9, 9));
         const vec3 shift = {scale * random_between(&seed, -9, 9), 0, scale * 1e7 * (number % 2)};
         const chiral_transform transform = similarity(number, scale, shift);
@@ -195,7 +196,7 @@ static void a_slightly_different_shape_is_different(void **state)
 static void only_a_symmetric_shape_is_too_symmetric(void **state)
 {
     (void)state;
-    for (int number = 0; number < 48; number += 5) {
+    for (int number = 0; number < BASIS_COUNT; number += 5) {
         const chiral_transform transform = similarity(number, 2, (vec3){1, 2, 3});
         writing way = {.transform = &transform, .shuffle = 3, .reversed_quads = QUADS};
         chiral_match result = match(ring((writing){0}), ring(way));

@@ -114,10 +114,10 @@ static void expect_shown(session *s, const char *png)
 
 void expect_picture(session *s, const char *arguments)
 {
-    char line[512];
-    snprintf(line, sizeof line, "render %s --size %ux%u -o expected.png", arguments, s->width,
-             s->height);
-    assert_int_equal(run_chiral(line).status, 0);
+    assert_int_equal(run_chiral(formatted("render %s --size %ux%u -o expected.png", arguments,
+                                          s->width, s->height))
+                         .status,
+                     0);
     expect_shown(s, "expected.png");
 }
 

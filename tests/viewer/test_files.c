@@ -3,18 +3,11 @@
 #include "viewer/driver.h"
 #include "viewer/hud.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define SMALL "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 #define LARGE "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 2 3 0\nf 1 2 3\nf 2 4 3\n"
-
-static void shell(const char *line)
-{
-    assert_int_equal(system(line), 0);
-}
 
 static uint64_t triangles_after_settling(session *s)
 {

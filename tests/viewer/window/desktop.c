@@ -96,9 +96,7 @@ int desktop_stop(void **state)
 
 void xdotool(const char *arguments)
 {
-    char line[512];
-    snprintf(line, sizeof line, "W=%lu; xdotool %s", window, arguments);
-    assert_int_equal(system(line), 0);
+    shell(formatted("W=%lu; xdotool %s", window, arguments));
 }
 
 static bool find_window(void)
@@ -118,10 +116,8 @@ static bool find_window(void)
 
 pid_t desktop_launch(const char *arguments)
 {
-    char line[1024];
-    snprintf(line, sizeof line, "exec '%s' view --threads 1 %s >viewer.out 2>viewer.err",
-             CHIRAL_PROGRAM, arguments);
-    viewer = spawn(line);
+    viewer = spawn(formatted("exec '%s' view --threads 1 %s >viewer.out 2>viewer.err",
+                             CHIRAL_PROGRAM, arguments));
     for (int tries = 0; !find_window();)
         keep_waiting(&tries, "the window");
     xdotool("windowmove $W 0 0 windowfocus $W mousemove 100 100");

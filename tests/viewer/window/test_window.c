@@ -30,17 +30,13 @@ static int rows_that_differ(const char *png)
 static void await_rows(const char *png, int rows)
 {
     for (int tries = 0, found; (found = rows_that_differ(png)) != rows;) {
-        char what[128];
-        snprintf(what, sizeof what, "%s but for %d rows, not %d", png, rows, found);
-        keep_waiting(&tries, what);
+        keep_waiting(&tries, formatted("%s but for %d rows, not %d", png, rows, found));
     }
 }
 
 static void await_render(const char *arguments, int overlay_rows)
 {
-    char line[512];
-    snprintf(line, sizeof line, "render %s -o expected.png", arguments);
-    expect_success(line);
+    expect_success(formatted("render %s -o expected.png", arguments));
     await_rows("expected.png", overlay_rows);
 }
 
@@ -136,7 +132,7 @@ static void files_are_reloaded_and_dropped(void **state)
 {
     (void)state;
     desktop_start(96);
-    assert_int_equal(system("cp wedge.obj edited.obj && cp square.json 'a square.json'"), 0);
+    shell("cp wedge.obj edited.obj && cp square.json 'a square.json'");
     desktop_launch("edited.obj --size 400x300 --orbit 60,-60,9");
     xdotool("key z");
     await_render("wedge.obj --size 400x300 --orbit 60,-60,9", 0);

@@ -1,0 +1,92 @@
+/* Outputs that cannot be written, or must not be. */
+#include "cli/program.h"
+
+#include <glob.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void bad_input_is_status_3_and_leaves_the_old_picture(void **state)
+{
+    (void)state;
+    write_text("old.png", "old");
+    write_text("copy", "old");
+    write_text("broken.json", "{\"nodes\": [");
+    expect_failure("render absent.obj -o old.png", 3, "absent.obj");
+    expect_failure("render broken.json -o old.png", 3, "broken.json");
+    expect_failure("render wedge.obj -o old.png --env absent.hdr", 3, "absent.hdr");
+    expect_failure("render wedge.obj -o old.png --max-triangles 3", 3, "limit");
+    assert_true(files_are_equal("old.png", "copy"));
+}
+
+static void an_unwritable_output_is_found_before_the_input_is_read(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("folder.png", 0777), 0);
+    expect_failure("render absent.obj -o nowhere/a.png", 4, "the folder nowhere does not exist");
+    expect_failure("render absent.obj -o folder.png", 4, "it is a folder");
+}
+
+static void an_output_never_replaces_an_input(void **state)
+{
+    (void)state;
+    expect_success("render wedge.obj --size 4x4 -o wood.png");
+    assert_int_equal(symlink("wedge.obj", "link.png"), 0);
+    write_board(".");
+    expect_failure("render wedge.obj -o link.png", 2, "would overwrite an input");
+    expect_failure("render - -o link.png <wedge.obj", 2, "would overwrite an input");
+    expect_failure("render board.obj -o wood.png", 2, "would overwrite an input");
+}
+
+static void a_closed_pipe_is_status_4(void **state)
+{
+    (void)state;
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    assert_int_equal(dup2(ends[1], 9), 9); /* The shell takes one digit. */
+    expect_failure("render wedge.obj --size 8x8 -o - >&9", 4, "standard output");
+    expect_failure("info wedge.obj >&9", 4, "standard output");
+    expect_failure("info wedge.obj --json >&9", 4, "standard output");
+}
+
+/* A limit on the size of files makes writes stop part of the way, as a full disk does. */
+static void a_full_disk_leaves_the_old_file(void **state)
+{
+    (void)state;
+    static const char *const commands[][2] = {
+        {"render wedge.obj --size 256x256 -o old.png", "old.png"},
+        {"render wedge.obj --size 64x64 --pass depth=old.npy", "old.npy"},
+        {"convert wedge.obj --to unity -o old.glb", "old.glb"}};
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        write_text(commands[i][1], "old");
+        write_text("copy", "old");
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){512, usual.rlim_max});
+        const outcome result = run_chiral(commands[i][0]);
+        setrlimit(RLIMIT_FSIZE, &usual);
+        assert_int_equal(result.status, 4);
+        assert_contains(result.messages, "cannot be written");
+        assert_true(files_are_equal(commands[i][1], "copy"));
+
+        glob_t left;
+        assert_int_equal(glob("*old.*", GLOB_PERIOD, NULL, &left), 0);
+        assert_int_equal(left.gl_pathc, i + 1);
+        globfree(&left);
+    }
+    expect_failure("render wedge.obj --size 8x8 -o - >/dev/full", 4, "No space left");
+    expect_failure("info wedge.obj --json >/dev/full", 4, "standard output");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_input_is_status_3_and_leaves_the_old_picture),
+        cmocka_unit_test(an_unwritable_output_is_found_before_the_input_is_read),
+        cmocka_unit_test(an_output_never_replaces_an_input),
+        cmocka_unit_test(a_closed_pipe_is_status_4),
+        cmocka_unit_test(a_full_disk_leaves_the_old_file),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
