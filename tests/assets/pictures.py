@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the pictures in this folder. Needs Pillow and NumPy; the build and the tests do not."""
+"""Draws the textures and the sky of scenes/assets. Needs Pillow and NumPy."""
 
 from pathlib import Path
 

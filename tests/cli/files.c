@@ -14,11 +14,6 @@ void write_bytes(const char *path, const void *bytes, size_t size)
         fail_msg("cannot write %s", path);
 }
 
-void write_text(const char *path, const char *text)
-{
-    write_bytes(path, text, strlen(text));
-}
-
 void edit_text(const char *path, const char *old, const char *new)
 {
     char *text = read_whole(path, NULL), *edited;

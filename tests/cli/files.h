@@ -2,12 +2,13 @@
 #ifndef TESTS_CLI_FILES_H
 #define TESTS_CLI_FILES_H
 
+#include "support/scratch.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 void write_bytes(const char *path, const void *bytes, size_t size);
-void write_text(const char *path, const char *text);
 
 /* Replaces the first `old` in a file, which must have one. */
 void edit_text(const char *path, const char *old, const char *new);

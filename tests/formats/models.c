@@ -66,11 +66,6 @@ void expect_error(outcome result, const char *part)
     assert_contains(result.error.message, part);
 }
 
-void write_text(const char *path, const char *text)
-{
-    assert_true(file_replace(path, &(byte_span){text, strlen(text)}, 1, NULL));
-}
-
 void write_picture(const char *path, uint32_t rgb)
 {
     uint8_t pixel[4] = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};

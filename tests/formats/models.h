@@ -2,7 +2,7 @@
 #ifndef TESTS_FORMATS_MODELS_H
 #define TESTS_FORMATS_MODELS_H
 
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include "scene/scene.h"
 
@@ -12,8 +12,7 @@
 
 #define CASES_FOLDER SOURCE_FOLDER "/tests/cases"
 
-#define assert_vector(actual, ...)                                                                 \
-    assert_near(vec3_length(vec3_sub(actual, (vec3){__VA_ARGS__})), 0, 1e-5)
+#define assert_vector(actual, ...) assert_near_vector(actual, (vec3){__VA_ARGS__}, 1e-5)
 
 /* A load's result, with its warnings one to a line. */
 typedef struct outcome {
@@ -34,8 +33,6 @@ outcome try_text(const char *text);
 chiral_scene *expect_clean(outcome result);
 chiral_scene *expect_warning(outcome result, const char *part);
 void expect_error(outcome result, const char *part);
-
-void write_text(const char *path, const char *text);
 
 /* A PNG of one pixel, 0xrrggbb. */
 void write_picture(const char *path, uint32_t rgb);

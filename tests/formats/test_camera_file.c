@@ -6,9 +6,7 @@
 
 #include <chiral/chiral.h>
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define SIZE "\"width\": 640, \"height\": 480, "
 #define K "\"K\": [[500, 0, 300], [0, 450, 250.5], [0, 0, 1]], "
@@ -22,7 +20,7 @@ static chiral_calibration load(const char *text, const char *basis_name, chiral_
     chiral_load_options options = chiral_load_options_default();
     options.warnings.strict = true;
     assert_true(chiral_basis_parse(basis_name, &basis, NULL));
-    assert_true(chiral_file_save("camera.json", text, strlen(text), NULL));
+    write_text("camera.json", text);
     size_t count;
     *error = (chiral_error){0};
     chiral_calibration *cameras =

@@ -3,8 +3,8 @@
 #include "models.h"
 #include "support/scratch.h"
 
+#include <inttypes.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SIDE = 96, LEVELS_FORGIVEN = 8, PIXELS_FORGIVEN = 6, CHAIN = 100000 };
@@ -37,16 +37,12 @@ static void draw(outcome *result, picture *drawn)
     assert_true(covered > SIDE * SIDE / 10);
 }
 
-static int count_differences(const picture *a, const picture *b)
+static uint64_t count_differences(picture *a, picture *b)
 {
-    int count = 0;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        bool differs = false;
-        for (int channel = 0; channel < 4; channel++)
-            differs |= abs(a->pixels[i][channel] - b->pixels[i][channel]) > LEVELS_FORGIVEN;
-        count += differs;
-    }
-    return count;
+    return chiral_image_compare(&(chiral_image){SIDE, SIDE, a->pixels[0]},
+                                &(chiral_image){SIDE, SIDE, b->pixels[0]},
+                                &(chiral_tolerance){.channel = LEVELS_FORGIVEN})
+        .differing_pixels;
 }
 
 typedef struct table_row {
@@ -59,13 +55,14 @@ static bool read_row(FILE *table, table_row *row)
                   row->cells[2]) == 3;
 }
 
-/* After its heading. */
+/* After its heading, where there must be more. */
 static FILE *open_table(const char *path)
 {
     FILE *table = fopen(path, "r");
     table_row heading;
     assert_non_null(table);
     assert_true(read_row(table, &heading));
+    assert_false(feof(table));
     return table;
 }
 
@@ -84,9 +81,9 @@ static void ordinary_files_look_like_their_reference(void **state)
         draw(&result, is_reference ? &reference : &variant);
         if ((*result.warnings != '\0') != (strstr(row.cells[2], "warning only") != NULL))
             fail_msg("%s has the wrong warnings: %s", path, result.warnings);
-        const int differences = is_reference ? 0 : count_differences(&reference, &variant);
+        const uint64_t differences = is_reference ? 0 : count_differences(&reference, &variant);
         if (differences > PIXELS_FORGIVEN)
-            fail_msg("%s differs in %d pixels", path, differences);
+            fail_msg("%s differs in %" PRIu64 " pixels", path, differences);
     }
     assert_true(feof(table));
     fclose(table);

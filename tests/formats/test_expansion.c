@@ -81,17 +81,6 @@ static void shapes_are_counted_before_they_are_built(void **state)
     expect_error(try_text(text), "--max-expansion");
 }
 
-static void the_limit_on_a_picture_can_be_lowered(void **state)
-{
-    (void)state;
-    write_text("a.json", "{\"settings\": {\"size\": [64, 65]}, \"nodes\": [{\"shape\": \"box\"}]}");
-    chiral_load_options options = chiral_load_options_default();
-    options.limits.picture_side = 65;
-    chiral_scene_destroy(expect_clean(try_file("a.json", &options)));
-    options.limits.picture_side = 64;
-    expect_error(try_file("a.json", &options), "limit of 64 pixels");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,7 +88,6 @@ int main(void)
         scratch_test(textures_count_together),
         scratch_test(a_side_file_counts_each_time_that_it_is_read_again),
         cmocka_unit_test(shapes_are_counted_before_they_are_built),
-        scratch_test(the_limit_on_a_picture_can_be_lowered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

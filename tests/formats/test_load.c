@@ -1,14 +1,9 @@
-/* Recognising formats, limits, and the confinement of side files. */
+/* What holds for every format: being recognised, and the limits. */
 #include "models.h"
 #include "support/scratch.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define FACET                                                                                      \
-    "facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet "
 
 static void formats_are_known_by_their_contents(void **state)
 {
@@ -54,16 +49,6 @@ static void other_formats_are_named(void **state)
     expect_error(try_bytes("a.stl", NULL, 0), "the file is empty");
 }
 
-static void ascii_stl_needs_neither_lines_nor_an_end(void **state)
-{
-    (void)state;
-    chiral_scene *scene = expect_clean(try_text("solid a facet of life " FACET FACET));
-    assert_int_equal(scene->drawn_elements, 2);
-    chiral_scene_destroy(scene);
-    expect_error(try_text("solid\n" FACET "\nfacet normal 0 0 1\nvertex 0 0 0\n"),
-                 "line 4: expected \"outer loop\"");
-}
-
 static void limits_are_enforced(void **state)
 {
     (void)state;
@@ -77,47 +62,6 @@ static void limits_are_enforced(void **state)
     expect_error(try_file(CASES_FOLDER "/ordinary/obj/groups.obj", &options), "limit of 1 nodes");
 }
 
-static outcome try_library(const char *reference, const char *root)
-{
-    char text[2 * PATH_MAX];
-    snprintf(text, sizeof text, "mtllib %s\nusemtl m\nv 0 0 0\nv 1 0 0\n", reference);
-    write_text("model/a.obj", text);
-    chiral_load_options options = chiral_load_options_default();
-    options.asset_root = root;
-    options.warnings.strict = true;
-    return try_file("model/a.obj", &options);
-}
-
-static void side_files_stay_below_the_root(void **state)
-{
-    (void)state;
-    char absolute[PATH_MAX];
-    assert_int_equal(mkdir("model", 0700) | mkdir("model2", 0700), 0);
-    write_text("model2/out.mtl", "newmtl m");
-    assert_non_null(realpath("model2/out.mtl", absolute));
-    assert_int_equal(symlink(absolute, "model/link.mtl") | symlink("../model2", "model/door"), 0);
-
-    const char *const escapes[] = {"../model2/out.mtl", "..\\model2\\out.mtl", absolute, "link.mtl",
-                                   "LINK.mtl",          "door/out.mtl"};
-    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
-        expect_error(try_library(escapes[i], NULL), "--asset-root");
-        chiral_scene_destroy(expect_clean(try_library(escapes[i], ".")));
-    }
-    /* The message does not tell what exists outside. */
-    expect_error(try_library("../model2/absent.mtl", NULL), "leaves the model's folder");
-    expect_error(try_text("{\"nodes\": [{\"model\": \"model/a.obj\"}]}"), "--asset-root");
-}
-
-static void side_files_are_regular(void **state)
-{
-    (void)state;
-    assert_int_equal(mkdir("model", 0700), 0);
-    assert_int_equal(mkfifo("model/pipe.mtl", 0600) | symlink("loop.mtl", "model/loop.mtl"), 0);
-    expect_error(try_library("pipe.mtl", NULL), "pipe.mtl is not a regular file");
-    expect_error(try_library(".", NULL), "is not a regular file");
-    expect_error(try_library("loop.mtl", NULL), "loop.mtl is not found");
-}
-
 static void nesting_is_bounded(void **state)
 {
     (void)state;
@@ -125,57 +69,13 @@ static void nesting_is_bounded(void **state)
     write_text("b.json", "{\"nodes\": [{\"model\": \"./a.json\"}]}");
     expect_error(try_file("a.json", NULL), "cycle");
 
-    write_text("b.json", "{\"nodes\": [{\"model\": \"c.stl\"}]}");
-    write_text("c.stl", "solid\n" FACET);
+    write_text("b.json", "{\"nodes\": [{\"model\": \"c.obj\"}]}");
+    write_text("c.obj", "v 0 0 0\nv 1 0 0\n");
     chiral_load_options options = chiral_load_options_default();
     options.limits.nesting = 2;
     chiral_scene_destroy(expect_clean(try_file("a.json", &options)));
     options.limits.nesting = 1;
     expect_error(try_file("a.json", &options), "limit of 1 files");
-}
-
-static void ascii_stl_may_be_untidy(void **state)
-{
-    (void)state;
-    static const char *const texts[] = {
-        "# facet normal\nsolid a\n" FACET "\n# facet normal\n" FACET,
-        FACET FACET,
-        "solid a\n" FACET "endsolid\n\xef\xbb\xbfsolid b\n" FACET,
-        "solid\n" FACET
-        "facet normal 0 1 outerloop vertex 0 0 0 vertex 1 0 0 vertex 0 1 1 endloop endfacet",
-    };
-    static const char padded[] = "solid a\0\0\0\n" FACET FACET;
-    for (size_t i = 0; i <= COUNT_OF(texts); i++) {
-        chiral_scene *scene = expect_clean(
-            i < COUNT_OF(texts) ? try_text(texts[i]) : try_bytes("a.stl", padded, sizeof padded));
-        assert_int_equal(scene->drawn_elements, 2);
-        chiral_scene_destroy(scene);
-    }
-}
-
-static void side_files_may_be_escaped_or_unpacked(void **state)
-{
-    (void)state;
-    assert_int_equal(mkdir("model", 0700) | mkdir("model/Textures", 0700), 0);
-    write_text("model/Textures/my paint.mtl", "newmtl m");
-    write_text("out.mtl", "newmtl m");
-    const char *const found[] = {"Textures/my%20paint.mtl", "my paint.mtl",
-                                 "file:///C:/old/my%20paint.mtl"};
-    for (size_t i = 0; i < COUNT_OF(found); i++)
-        chiral_scene_destroy(expect_clean(try_library(found[i], NULL)));
-    expect_error(try_library("../my paint.mtl", NULL), "--asset-root");
-    expect_error(try_library("%2e%2e/out.mtl", NULL), "is not found");
-}
-
-static void side_files_may_differ_in_any_letters_case(void **state)
-{
-    (void)state;
-    assert_int_equal(mkdir("model", 0700), 0);
-    write_text("model/Été Дуб.mtl", "newmtl m");
-    write_text("model/caf\xe9.mtl", "newmtl m");
-    chiral_scene_destroy(expect_clean(try_library("éTÉ дУБ.MTL", NULL)));
-    chiral_scene_destroy(expect_clean(try_library("CAF\xe9.mtl", NULL)));
-    expect_error(try_library("Ete Дуб.mtl", NULL), "is not found");
 }
 
 static void coordinates_below_single_precision_are_refused(void **state)
@@ -190,20 +90,26 @@ static void coordinates_below_single_precision_are_refused(void **state)
     chiral_scene_destroy(expect_clean(try_text("v 1e-42 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")));
 }
 
+static void the_limit_on_a_picture_can_be_lowered(void **state)
+{
+    (void)state;
+    write_text("a.json", "{\"settings\": {\"size\": [64, 65]}, \"nodes\": [{\"shape\": \"box\"}]}");
+    chiral_load_options options = chiral_load_options_default();
+    options.limits.picture_side = 65;
+    chiral_scene_destroy(expect_clean(try_file("a.json", &options)));
+    options.limits.picture_side = 64;
+    expect_error(try_file("a.json", &options), "limit of 64 pixels");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formats_are_known_by_their_contents),
         cmocka_unit_test(other_formats_are_named),
-        cmocka_unit_test(ascii_stl_needs_neither_lines_nor_an_end),
         cmocka_unit_test(limits_are_enforced),
-        scratch_test(side_files_stay_below_the_root),
-        scratch_test(side_files_are_regular),
         scratch_test(nesting_is_bounded),
-        cmocka_unit_test(ascii_stl_may_be_untidy),
-        scratch_test(side_files_may_be_escaped_or_unpacked),
-        scratch_test(side_files_may_differ_in_any_letters_case),
         cmocka_unit_test(coordinates_below_single_precision_are_refused),
+        scratch_test(the_limit_on_a_picture_can_be_lowered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #define START "ply\nformat ascii 1.0\n"
 #define VERTICES "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+#define POINT "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
 #define COLORS "property uchar red\nproperty uchar green\nproperty uchar blue\n"
 #define FACES "element face 2\nproperty list uchar int vertex_indices\n"
 #define SQUARE "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n"
@@ -112,10 +113,8 @@ static void colours_come_in_many_forms(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char text[512];
-        snprintf(text, sizeof text,
-                 START "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
-                       "property %s\nend_header\n0 0 0 %s\n",
-                 forms[i][0], forms[i][1]);
+        snprintf(text, sizeof text, START POINT "property %s\nend_header\n0 0 0 %s\n", forms[i][0],
+                 forms[i][1]);
         chiral_scene *scene = expect_clean(try_text(text));
         assert_vector(corner_color(scene, 0, 0), 1, 0.215861, 0);
         chiral_scene_destroy(scene);
@@ -125,7 +124,6 @@ static void colours_come_in_many_forms(void **state)
 static void a_colour_packed_in_a_float_keeps_its_bits(void **state)
 {
     (void)state;
-#define POINT "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
     /* As a float it is a signalling NaN, which any arithmetic would change. */
     static const char file[] =
         "ply\nformat binary_little_endian 1.0\n" POINT

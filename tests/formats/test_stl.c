@@ -1,4 +1,4 @@
-/* The colours in a binary STL's spare bytes. */
+/* STL as programs write it: colours in its spare bytes, wrong counts and untidy text. */
 #include "models.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static chiral_scene *load_two_facets(const char *header, uint16_t first, uint16_
     return expect_clean(try_bytes("a.stl", file, sizeof file));
 }
 
-static void both_conventions_are_read(void **state)
+static void magics_and_viscam_colours_are_read(void **state)
 {
     (void)state;
     chiral_scene *scene = load_two_facets("", 0x801f, 0xfc00);
@@ -50,12 +50,46 @@ static void an_odd_count_is_explained(void **state)
     expect_error(try_bytes("a.stl", file, sizeof file), "big-endian");
 }
 
+#define FACET                                                                                      \
+    "facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet "
+
+static void ascii_stl_needs_neither_lines_nor_an_end(void **state)
+{
+    (void)state;
+    chiral_scene *scene = expect_clean(try_text("solid a facet of life " FACET FACET));
+    assert_int_equal(scene->drawn_elements, 2);
+    chiral_scene_destroy(scene);
+    expect_error(try_text("solid\n" FACET "\nfacet normal 0 0 1\nvertex 0 0 0\n"),
+                 "line 4: expected \"outer loop\"");
+}
+
+static void ascii_stl_may_be_untidy(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "# facet normal\nsolid a\n" FACET "\n# facet normal\n" FACET,
+        FACET FACET,
+        "solid a\n" FACET "endsolid\n\xef\xbb\xbfsolid b\n" FACET,
+        "solid\n" FACET
+        "facet normal 0 1 outerloop vertex 0 0 0 vertex 1 0 0 vertex 0 1 1 endloop endfacet",
+    };
+    static const char padded[] = "solid a\0\0\0\n" FACET FACET;
+    for (size_t i = 0; i <= COUNT_OF(texts); i++) {
+        chiral_scene *scene = expect_clean(
+            i < COUNT_OF(texts) ? try_text(texts[i]) : try_bytes("a.stl", padded, sizeof padded));
+        assert_int_equal(scene->drawn_elements, 2);
+        chiral_scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_conventions_are_read),
+        cmocka_unit_test(magics_and_viscam_colours_are_read),
         cmocka_unit_test(constants_and_rubbish_are_not_colours),
         cmocka_unit_test(an_odd_count_is_explained),
+        cmocka_unit_test(ascii_stl_needs_neither_lines_nor_an_end),
+        cmocka_unit_test(ascii_stl_may_be_untidy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

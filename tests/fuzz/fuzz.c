@@ -66,14 +66,21 @@ static chiral_renderer *shared_renderer(void)
 static void draw(const chiral_scene *scene, chiral_settings settings, size_t choice)
 {
     static uint8_t color[4 * PIXELS];
-    static float depth[PIXELS], normal[3 * PIXELS], barycentric[3 * PIXELS];
-    static int32_t triangle[PIXELS], instance[PIXELS];
+    static float depth[PIXELS], normal[3 * PIXELS], barycentric[3 * PIXELS], uv[2 * PIXELS];
+    static float camera_normal[3 * PIXELS], position[3 * PIXELS], albedo[3 * PIXELS];
+    static int32_t triangle[PIXELS], instance[PIXELS], facing[PIXELS], material[PIXELS];
     const chiral_target all = {.color = color,
                                .depth = depth,
                                .normal = normal,
                                .barycentric = barycentric,
                                .triangle = triangle,
-                               .instance = instance};
+                               .instance = instance,
+                               .facing = facing,
+                               .camera_normal = camera_normal,
+                               .position = position,
+                               .albedo = albedo,
+                               .uv = uv,
+                               .material = material};
     const chiral_target target = choice & 1 ? all : (chiral_target){.color = color};
     settings.width = WIDTH;
     settings.height = HEIGHT;

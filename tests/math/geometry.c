@@ -1,10 +1,8 @@
 #include "math/geometry.h"
 
-#include "support/vectors.h"
-
 vec3 random_vector(uint64_t *seed)
 {
-    return random_in_cube(seed, -3, 3);
+    return random_vec3(seed, 3);
 }
 
 chiral_transform random_transform(uint64_t *seed)

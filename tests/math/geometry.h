@@ -1,12 +1,11 @@
-/* Random vectors and transforms, and checks on them. */
+/* Random vectors and transforms of a size for which one tolerance serves. */
 #ifndef TESTS_MATH_GEOMETRY_H
 #define TESTS_MATH_GEOMETRY_H
 
 #include "math/transform.h"
-#include "support/check.h"
+#include "support/vectors.h"
 
-#define assert_same_vector(actual, ...)                                                            \
-    assert_near(vec3_length(vec3_sub(actual, __VA_ARGS__)), 0, 1e-9)
+#define assert_same_vector(...) assert_near_vector(__VA_ARGS__, 1e-9)
 
 vec3 random_vector(uint64_t *seed);
 

@@ -79,7 +79,7 @@ static void a_change_of_basis_keeps_the_look_exactly(void **state)
         const chiral_basis from = nth_basis(n / BASIS_COUNT), to = nth_basis(n % BASIS_COUNT);
         const chiral_transform change = chiral_basis_change(from, to);
         const vec3 after = as_seen(to, chiral_transform_point(&change, point));
-        assert_near(vec3_length(vec3_sub(after, as_seen(from, point))), 0, 0);
+        assert_near_vector(after, as_seen(from, point), 0);
         assert_near(chiral_transform_determinant(&change),
                     chiral_basis_is_left_handed(from) == chiral_basis_is_left_handed(to) ? 1 : -1,
                     0);
@@ -143,6 +143,14 @@ static void the_front_view_rolls_over_both_poles(void **state)
     }
 }
 
+static void a_refused_basis_leaves_the_callers_as_it_was(void **state)
+{
+    (void)state;
+    chiral_basis basis = chiral_basis_default();
+    assert_false(chiral_basis_parse("x,x,y", &basis, NULL));
+    assert_string_equal(chiral_basis_name(basis), "opengl");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_view_is_upright_and_never_mirrored),
         cmocka_unit_test(spherical_coordinates_follow_their_formula_both_ways),
         cmocka_unit_test(the_front_view_rolls_over_both_poles),
+        cmocka_unit_test(a_refused_basis_leaves_the_callers_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

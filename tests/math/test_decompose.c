@@ -1,4 +1,5 @@
 /* Splitting transforms into T·R·S. */
+#include "base/memory.h"
 #include "math/geometry.h"
 
 static chiral_trs factors_of(const chiral_transform *transform)
@@ -19,7 +20,7 @@ static void a_mirror_stays_a_negative_scale(void **state)
     (void)state;
     const vec3 scales[] = {{-2, 3, 4}, {2, -3, 4}, {1, 1, -1}, {-2, -3, -4}};
     const chiral_quat turn = chiral_quat_from_axis((vec3){1, 2, 3}, 25);
-    for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
         const chiral_transform t = chiral_transform_from_trs((vec3){5, 6, 7}, turn, scales[i]);
         const chiral_trs trs = factors_of(&t);
         assert_same_vector(trs.scale, scales[i]);

@@ -81,7 +81,8 @@ static void clamping_removes_nan(void **state)
     assert_near(math_clamp(NAN, 2, 3), 2, 0);
     assert_near(math_clamp(INFINITY, 2, 3), 3, 0);
     assert_near(math_clamp(2.5, 2, 3), 2.5, 0);
-    assert_near(math_min(NAN, 4) + math_max(NAN, 1), 5, 0);
+    assert_near(math_min(NAN, 4), 4, 0);
+    assert_near(math_max(NAN, 1), 1, 0);
 }
 
 int main(void)

@@ -131,10 +131,10 @@ static void compare(const verdict *expected, const picture *image, uint32_t x, u
         fail_msg("pixel %u,%u shows triangle %d of instance %d, not %d of %d at depth %g", x, y,
                  passes->triangle[i], passes->instance[i], number, instance, center->depth);
     assert_near(passes->depth[i], center->depth, expected->depth_slack);
-    assert_near(distance(vec3_from_floats(passes->barycentric + 3 * i), center->weights), 0,
-                expected->weight_slack);
-    assert_near(distance(vec3_from_floats(passes->normal + 3 * i), center->normal), 0,
-                expected->normal_slack);
+    assert_near_vector(vec3_from_floats(passes->barycentric + 3 * i), center->weights,
+                       expected->weight_slack);
+    assert_near_vector(vec3_from_floats(passes->normal + 3 * i), center->normal,
+                       expected->normal_slack);
 }
 
 size_t oracle_check(const oracle *truth, const chiral_camera *camera, const picture *image)

@@ -43,3 +43,11 @@ picture shot_take(const shot *view, uint32_t threads, chiral_isa isa)
     chiral_renderer_destroy(renderer);
     return image;
 }
+
+picture take_text(const char *text)
+{
+    const shot view = shot_parse(text);
+    const picture image = shot_take(&view, 1, CHIRAL_ISA_AUTO);
+    chiral_scene_destroy(view.scene);
+    return image;
+}

@@ -19,6 +19,9 @@ shot shot_parse(const char *text);
 
 picture shot_take(const shot *view, uint32_t threads, chiral_isa isa);
 
+/* Both of those in one, on one thread. */
+picture take_text(const char *text);
+
 /* Every kind of surface and light in one small picture. It is laid out only by orbits, so that it
  * means the same in every basis. */
 #define MEDLEY SOURCE_FOLDER "/tests/render/medley.json"

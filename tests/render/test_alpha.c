@@ -42,7 +42,7 @@ static void many_layers_in_any_order_blend_back_to_front(void **state)
     vec3 colors[LAYERS], walled = {0}, open = {0};
     uint64_t seed = 1;
     for (int i = LAYERS - 1; i >= 0; i--) {
-        colors[i] = vec3_add(random_vec3(&seed, 0.5), (vec3){0.5, 0.5, 0.5});
+        colors[i] = random_in_cube(&seed, 0, 1);
         open = over(colors[i], 0.08, open);
         walled = i > WALL ? (vec3){1, 1, 0} : over(colors[i], 0.08, walled);
     }
@@ -78,7 +78,7 @@ static void each_pixel_sorts_its_own_number_of_layers(void **state)
     chiral_scene *canvas = new_canvas();
     for (int i = 0; i < LAYERS; i++) {
         const int depth = i * STRIDE % LAYERS;
-        const vec3 color = vec3_add(random_vec3(&seed, 0.5), (vec3){0.5, 0.5, 0.5});
+        const vec3 color = random_in_cube(&seed, 0, 1);
         by_depth[depth] = color;
         first_column[depth] = i;
         show_rectangle(canvas, (rectangle){(float)i, 0, LAYERS, 2, (float)depth + 1},
@@ -178,6 +178,24 @@ static void an_opaque_material_ignores_alpha(void **state)
     chiral_scene_destroy(canvas);
 }
 
+/* 40 layers over a whole tile are more than it keeps at once. */
+static void deep_translucency_is_blended_in_bands_without_seams(void **state)
+{
+    (void)state;
+    enum { LAYERS = 40, SIDE = 128 };
+    chiral_scene *canvas = new_canvas();
+    for (int i = 0; i < LAYERS; i++)
+        show_rectangle(canvas, (rectangle){0, 0, SIDE, SIDE, 10 + (float)(i * 7 % LAYERS)},
+                       translucent(1, 1, 1, 0.02F));
+    const chiral_settings settings = plain_settings(SIDE, SIDE);
+    picture image = take_canvas(canvas, &settings);
+    const double white = 1 - pow(0.98, LAYERS);
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        assert_pixel(&image, i % SIDE, i / SIDE, 0.7, white, white, white);
+    picture_free(&image);
+    chiral_scene_destroy(canvas);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +206,7 @@ int main(void)
         cmocka_unit_test(layers_are_tone_mapped_before_they_blend),
         cmocka_unit_test(a_mask_cuts_holes_in_colour_and_in_depth),
         cmocka_unit_test(an_opaque_material_ignores_alpha),
+        cmocka_unit_test(deep_translucency_is_blended_in_bands_without_seams),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

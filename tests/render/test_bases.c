@@ -1,22 +1,18 @@
 /* One picture in all 48 bases. */
 #include "render/shot.h"
 
+#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Sums run in another order, which may tip a sample at an edge: 0.05% may be off by more than 1. */
 static void assert_alike(const picture *a, const picture *b, const char *basis)
 {
-    const size_t pixels = (size_t)a->width * a->height;
-    size_t unlike = 0;
-    for (size_t i = 0; i < pixels; i++) {
-        bool differs = false;
-        for (size_t byte = 4 * i; byte < 4 * i + 4; byte++)
-            differs = differs || abs(a->target.color[byte] - b->target.color[byte]) > 1;
-        unlike += differs;
-    }
-    if (unlike > pixels / 2000)
-        fail_msg("%zu of %zu pixels differ in %s", unlike, pixels, basis);
+    const chiral_comparison result =
+        chiral_image_compare(&(chiral_image){a->width, a->height, a->target.color},
+                             &(chiral_image){b->width, b->height, b->target.color},
+                             &(chiral_tolerance){.channel = 1, .share = 0.0005});
+    if (!result.matches)
+        fail_msg("%" PRIu64 " pixels differ in %s", result.differing_pixels, basis);
 }
 
 /* Each trial writes the medley in one basis and shows it within a scene of another. */
@@ -28,8 +24,8 @@ static void a_scene_looks_the_same_in_every_basis(void **state)
     picture expected = take_with(renderer, original.scene, &original.camera, &original.settings);
     for (int number = 0; number < BASIS_COUNT; number++) {
         char outer[CHIRAL_BASIS_TEXT_SIZE], inner[CHIRAL_BASIS_TEXT_SIZE], text[160];
-        chiral_basis_format(basis_number(number), outer);
-        chiral_basis_format(basis_number(number * 11 % BASIS_COUNT), inner);
+        chiral_basis_format(nth_basis(number), outer);
+        chiral_basis_format(nth_basis(number * 11 % BASIS_COUNT), inner);
         snprintf(text, sizeof text,
                  "{\"basis\": \"%s\", \"nodes\": [{\"model\": \"tests/render/medley.json\", "
                  "\"basis\": \"%s\"}]}",
@@ -54,7 +50,7 @@ static void the_front_is_counter_clockwise_only_in_right_handed_bases(void **sta
     material.double_sided = false;
     int shown = 0;
     for (int number = 0; number < BASIS_COUNT; number++) {
-        const chiral_basis basis = basis_number(number);
+        const chiral_basis basis = nth_basis(number);
         const vec3 right = chiral_axis_vector(basis.right), up = chiral_axis_vector(basis.up),
                    forward = chiral_axis_vector(basis.forward);
         const bool is_right_handed = vec3_dot(vec3_cross(right, up), forward) < 0;

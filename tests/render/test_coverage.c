@@ -61,10 +61,7 @@ static void check_rooms(chiral_material material, double expected)
     room = new_scene(chiral_basis_default());
     chiral_shape dome = chiral_shape_default(CHIRAL_SHAPE_SPHERE);
     dome.segments = 128;
-    dome.material = add_material(room, material);
-    chiral_node node = chiral_node_default();
-    node.mesh = chiral_scene_add_shape(room, &dome, NULL);
-    add_node(room, &node);
+    show_shape(room, dome, material);
     look_around(room, 0.25, expected, seed);
     chiral_scene_destroy(room);
 }

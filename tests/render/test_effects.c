@@ -1,4 +1,4 @@
-/* The wireframe, the grid, the facing pass, the ground shadow, occlusion and deep translucency. */
+/* What settings add to a picture: the wireframe, the ground shadow, the grid and occlusion. */
 #include "render/stage.h"
 
 static void the_wireframe_inks_edges_and_nothing_else(void **state)
@@ -19,36 +19,6 @@ static void the_wireframe_inks_edges_and_nothing_else(void **state)
     }
     picture_free(&image);
     chiral_scene_destroy(canvas);
-}
-
-/* A triangle that looks counter-clockwise is a culled back in a left-handed basis. */
-static void the_facing_pass_shows_culled_backs_in_either_hand(void **state)
-{
-    (void)state;
-    for (int number = 0; number < BASIS_COUNT; number++) {
-        const chiral_basis basis = basis_number(number);
-        const vec3 right = chiral_axis_vector(basis.right), up = chiral_axis_vector(basis.up);
-        const vec3 forward = chiral_axis_vector(basis.forward);
-        float corners[3][3];
-        vec3_to_floats(vec3_scale(vec3_add(right, up), -1), corners[0]);
-        vec3_to_floats(vec3_sub(right, up), corners[1]);
-        vec3_to_floats(up, corners[2]);
-        chiral_material material = unlit(1, 1, 1);
-        material.double_sided = false;
-        chiral_scene *scene = new_scene(basis);
-        show_triangles(scene, corners[0], 1, material);
-
-        int32_t facing[15 * 15];
-        const chiral_camera camera = {vec3_scale(forward, -6), forward, up, chiral_lens_default()};
-        const chiral_settings settings = plain_settings(15, 15);
-        chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
-        assert_true(chiral_render(renderer, scene, &camera, &settings,
-                                  &(chiral_target){.facing = facing}, NULL));
-        assert_int_equal(facing[7 * 15 + 7], chiral_basis_is_left_handed(basis) ? -1 : 1);
-        assert_int_equal(facing[0], 0);
-        chiral_renderer_destroy(renderer);
-        chiral_scene_destroy(scene);
-    }
 }
 
 /* A square of side 2 at (centre, 0, centre), seen from above at 20 pixels a unit. */
@@ -129,36 +99,13 @@ static void occlusion_darkens_a_groove_and_leaves_flats_alone(void **state)
     chiral_scene_destroy(canvas);
 }
 
-/* 40 layers over a whole tile are more than it keeps at once. */
-static void deep_translucency_is_blended_in_bands_without_seams(void **state)
-{
-    (void)state;
-    enum { LAYERS = 40, SIDE = 128 };
-    chiral_scene *canvas = new_canvas();
-    for (int i = 0; i < LAYERS; i++)
-        show_rectangle(canvas, (rectangle){0, 0, SIDE, SIDE, 10 + (float)(i * 7 % LAYERS)},
-                       translucent(1, 1, 1, 0.02F));
-    const chiral_settings settings = plain_settings(SIDE, SIDE);
-    const chiral_camera camera = canvas_camera(&settings);
-    chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
-    picture image = take_with(renderer, canvas, &camera, &settings);
-    const double white = 1 - pow(0.98, LAYERS);
-    for (uint32_t i = 0; i < SIDE * SIDE; i++)
-        assert_pixel(&image, i % SIDE, i / SIDE, 0.7, white, white, white);
-    picture_free(&image);
-    chiral_renderer_destroy(renderer);
-    chiral_scene_destroy(canvas);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_wireframe_inks_edges_and_nothing_else),
-        cmocka_unit_test(the_facing_pass_shows_culled_backs_in_either_hand),
         cmocka_unit_test(the_ground_shadow_is_black_and_fades_outwards),
         cmocka_unit_test(strong_grid_lines_lie_on_round_coordinates),
         cmocka_unit_test(occlusion_darkens_a_groove_and_leaves_flats_alone),
-        cmocka_unit_test(deep_translucency_is_blended_in_bands_without_seams),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -217,7 +217,7 @@ static size_t run_trial(recipe plan, uint64_t seed)
     run->plan = plan;
     run->seed = seed;
     run->truth =
-        (oracle){basis_number((int)(random_bits(&run->seed) % BASIS_COUNT)), run->triangles, 0};
+        (oracle){nth_basis((int)(random_bits(&run->seed) % BASIS_COUNT)), run->triangles, 0};
     run->scene = new_scene(run->truth.basis);
     for (int i = 0; i < MESHES; i++)
         add_random_mesh(run, &run->meshes[i]);

@@ -76,7 +76,7 @@ static void a_shifted_lens_gives_the_crop_of_a_centred_one(void **state)
     chiral_scene_destroy(view.scene);
 }
 
-static void thin_glass_shows_what_is_behind_it(void **state)
+static void a_shifted_lens_sees_the_same_through_glass(void **state)
 {
     (void)state;
     shot view =
@@ -145,9 +145,9 @@ static void framing_fills_and_centres_the_picture(void **state)
         float corners[12][3];
         for (int i = 0; i < 12; i++)
             vec3_to_floats(random_vec3(&seed, 3), corners[i]);
-        chiral_scene *scene = new_scene(basis_number(number));
+        chiral_scene *scene = new_scene(nth_basis(number));
         show_triangles(scene, corners[0], 4, unlit(1, 1, 1));
-        chiral_viewport viewport = {.basis = basis_number(number), .width = 300, .height = 200};
+        chiral_viewport viewport = {.basis = nth_basis(number), .width = 300, .height = 200};
         chiral_framing framing = chiral_framing_default();
         framing.aspect = 1.5;
         framing.lens = random_lens(&seed);
@@ -186,50 +186,14 @@ static void framing_fills_and_centres_the_picture(void **state)
     }
 }
 
-/* What stops a strict renderer from drawing a triangle that is 30 to 50 units off the axis. */
-static chiral_error draw_aside(double shift_x, double pixel_aspect)
-{
-    chiral_scene *canvas = new_canvas();
-    chiral_mesh mesh = chiral_mesh_default();
-    mesh.vertex_count = 3;
-    mesh.positions = (const float[]){30, 0, 40, 50, 0, 40, 30, 20, 40}; /* Its back. */
-    show_mesh(canvas, mesh, chiral_material_default());
-    chiral_camera camera = {{0, 0, 0}, {0, 0, 1}, {0, -1, 0}, chiral_lens_default()};
-    camera.lens.shift_x = shift_x;
-    camera.lens.pixel_aspect = pixel_aspect;
-    chiral_renderer_options options = chiral_renderer_options_default();
-    options.warnings.strict = true;
-    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
-    const chiral_settings settings = plain_settings(16, 16);
-    float depth[16 * 16];
-    chiral_error error;
-    assert_false(chiral_render(renderer, canvas, &camera, &settings,
-                               &(chiral_target){.depth = depth}, &error));
-    chiral_renderer_destroy(renderer);
-    chiral_scene_destroy(canvas);
-    return error;
-}
-
-static void an_empty_picture_is_explained_by_what_the_lens_sees(void **state)
-{
-    (void)state;
-    assert_contains(draw_aside(0, 1).message, "outside the camera's field of view");
-    assert_contains(draw_aside(-1.8, 1).message, "only back faces");
-    assert_contains(draw_aside(0, 4).message, "only back faces");
-    assert_contains(draw_aside(-4, 1).message, "outside the camera's field of view");
-    assert_contains(draw_aside(NAN, 1).message, "principal point");
-    assert_contains(draw_aside(0, 0).message, "pixel aspect");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_lens_gives_the_crop_of_a_centred_one),
-        cmocka_unit_test(thin_glass_shows_what_is_behind_it),
+        cmocka_unit_test(a_shifted_lens_sees_the_same_through_glass),
         cmocka_unit_test(shadows_stay_sharp_where_a_shifted_lens_looks),
         cmocka_unit_test(strokes_keep_their_width_in_pixels),
         cmocka_unit_test(framing_fills_and_centres_the_picture),
-        cmocka_unit_test(an_empty_picture_is_explained_by_what_the_lens_sees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,7 +94,7 @@ static void each_light_gives_gltfs_values(void **state)
         const float *surface = metallic_roughness[i / 2 / COUNT_OF(lights)];
         material.metallic = surface[0];
         material.roughness = surface[1];
-        chiral_scene *scene = new_scene(basis_number((int)i));
+        chiral_scene *scene = new_scene(nth_basis((int)i));
         /* A double-sided back is lit as a front. */
         const float reversed[] = {0, 40, 0, 30, -20, 0, -30, -20, 0};
         show_triangles(scene, i % 3 == 0 ? reversed : PLANE, 1, material);
@@ -116,7 +116,7 @@ static void maps_multiply_factors_and_bend_the_normal(void **state)
     const chiral_light sun = {CHIRAL_LIGHT_DIRECTIONAL, {1, 1, 1}, 2.5, 0, 0, 45};
     for (int trial = 0; trial < 4; trial++) {
         const double mirror = trial % 2 ? -1 : 1;
-        chiral_scene *scene = new_scene(basis_number(trial / 2));
+        chiral_scene *scene = new_scene(nth_basis(trial / 2));
         chiral_material material = chiral_material_default();
         material.color.g = material.metallic = material.normal_scale = 0.5F;
         material.roughness = 0.8F;
@@ -161,8 +161,7 @@ static void emission_is_exposed_and_then_tone_mapped(void **state)
     uint64_t seed = 1;
     chiral_scene *canvas = new_canvas();
     for (int i = 0; i < COUNT; i++) {
-        emitted[i] =
-            vec3_scale(vec3_add(random_vec3(&seed, 1), (vec3){1, 1, 1}), exp2(i / 5.0 - 8));
+        emitted[i] = vec3_scale(random_in_cube(&seed, 0, 2), exp2(i / 5.0 - 8));
         chiral_material material = chiral_material_default();
         material.emissive =
             (chiral_color){(float)emitted[i].x, (float)emitted[i].y, (float)emitted[i].z};

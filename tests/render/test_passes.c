@@ -23,8 +23,7 @@ static chiral_scene *tilted_plane(uint32_t cells)
 
 static void assert_vector(const float *buffer, size_t pixel, vec3 expected, double tolerance)
 {
-    assert_near(vec3_length(vec3_sub(vec3_from_floats(buffer + 3 * pixel), expected)), 0,
-                tolerance);
+    assert_near_vector(vec3_from_floats(buffer + 3 * pixel), expected, tolerance);
 }
 
 static void check_plane(const picture *image, const chiral_camera *camera)

@@ -1,77 +1,128 @@
-/* A blank picture never comes silently, and a wrong call gets an error. */
+/* A blank picture never comes silently, and a wrong call gets an error. Both name their cause. */
 #include "render/stage.h"
 
 #include <stdio.h>
 
-typedef struct heard {
-    int count;
-    char message[1024];
-} heard;
+enum { SIDE = 16 };
 
-static void listen_for(void *user, const char *message)
+typedef struct outcome {
+    chiral_error error;
+    int warning_count;
+    char warning[1024];
+} outcome;
+
+static void keep_warning(void *user, const char *message)
 {
-    heard *warnings = user;
-    warnings->count++;
-    snprintf(warnings->message, sizeof warnings->message, "%s", message);
+    outcome *result = user;
+    result->warning_count++;
+    snprintf(result->warning, sizeof result->warning, "%s", message);
 }
 
-/* Renders one single-sided square that fills the canvas at depth 5. */
-static bool try_render(const chiral_camera *camera, const chiral_settings *settings,
-                       chiral_warnings warnings, chiral_error *error)
+static outcome try_render(const chiral_scene *scene, const chiral_camera *camera,
+                          const chiral_settings *settings, bool strict)
 {
-    chiral_scene *canvas = new_canvas();
-    chiral_material material = unlit(1, 1, 1);
-    material.double_sided = false;
-    show_rectangle(canvas, (rectangle){0, 0, 16, 16, 5}, material);
+    outcome result = {0};
     chiral_renderer_options options = chiral_renderer_options_default();
-    options.warnings = warnings;
+    options.warnings = (chiral_warnings){keep_warning, &result, strict};
     chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
     assert_non_null(renderer);
-    uint8_t color[16 * 16 * 4];
-    const bool done =
-        chiral_render(renderer, canvas, camera, settings, &(chiral_target){.color = color}, error);
+    uint8_t color[4 * SIDE * SIDE];
+    const bool done = chiral_render(renderer, scene, camera, settings,
+                                    &(chiral_target){.color = color}, &result.error);
+    assert_int_equal(done, result.error.status == CHIRAL_OK);
     chiral_renderer_destroy(renderer);
-    chiral_scene_destroy(canvas);
-    return done;
+    return result;
+}
+
+/* It is one warning, or for a strict renderer the same as an error. */
+static void assert_explained(const chiral_scene *scene, chiral_camera camera, const char *cause)
+{
+    const chiral_settings settings = plain_settings(SIDE, SIDE);
+    const outcome lenient = try_render(scene, &camera, &settings, false);
+    assert_int_equal(lenient.error.status, CHIRAL_OK);
+    assert_int_equal(lenient.warning_count, 1);
+    assert_contains(lenient.warning, cause);
+    const outcome strict = try_render(scene, &camera, &settings, true);
+    assert_int_equal(strict.error.status, CHIRAL_ERROR_INPUT);
+    assert_string_equal(strict.error.message, lenient.warning);
+}
+
+static chiral_material one_sided(void)
+{
+    chiral_material material = unlit(1, 1, 1);
+    material.double_sided = false;
+    return material;
+}
+
+/* In perspective, along z. */
+static chiral_camera camera_at(vec3 eye, double forward_z)
+{
+    return (chiral_camera){eye, {0, 0, forward_z}, {0, -1, 0}, chiral_lens_default()};
 }
 
 static void an_empty_view_gets_a_warning_that_says_why(void **state)
 {
     (void)state;
-    const chiral_settings settings = plain_settings(16, 16);
-    chiral_camera cameras[5];
-    for (size_t i = 0; i < COUNT_OF(cameras); i++)
-        cameras[i] = (chiral_camera){{8, 8, 0}, {0, 0, 1}, {0, -1, 0}, chiral_lens_default()};
-    cameras[1].forward.z = -1;
-    cameras[2].eye.x = 100;
-    cameras[3].lens.far_plane = 2;
-    cameras[4].eye.z = 10;
-    cameras[4].forward.z = -1;
+    chiral_scene *canvas = new_canvas();
+    chiral_camera camera = camera_at((vec3){8, 8, 0}, 1);
+    assert_explained(canvas, camera, "no geometry");
 
-    heard warnings[COUNT_OF(cameras)] = {0};
-    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
-        assert_true(try_render(&cameras[i], &settings,
-                               (chiral_warnings){listen_for, &warnings[i], false}, NULL));
-        assert_int_equal(warnings[i].count, i > 0);
-        for (size_t k = 0; k < i; k++)
-            assert_string_not_equal(warnings[i].message, warnings[k].message);
+    show_rectangle(canvas, (rectangle){0, 0, SIDE, SIDE, 5}, one_sided());
+    const chiral_settings settings = plain_settings(SIDE, SIDE);
+    assert_int_equal(try_render(canvas, &camera, &settings, true).error.status, CHIRAL_OK);
+    assert_explained(canvas, camera_at((vec3){8, 8, 0}, -1), "behind the camera");
+    assert_explained(canvas, camera_at((vec3){100, 8, 0}, 1), "outside the camera's field of view");
+    assert_explained(canvas, camera_at((vec3){8, 8, 10}, -1), "check the winding");
+    assert_explained(canvas, camera_at((vec3){0, 0, -1e5}, 1), "smaller than a pixel");
+    camera.lens.far_plane = 2;
+    assert_explained(canvas, camera, "far plane");
+    camera.lens.near_plane = 6;
+    camera.lens.far_plane = 9;
+    assert_explained(canvas, camera, "near plane");
+    chiral_scene_destroy(canvas);
+}
+
+static void a_camera_inside_a_model_is_told_so(void **state)
+{
+    (void)state;
+    chiral_scene *canvas = new_canvas();
+    show_shape(canvas, chiral_shape_default(CHIRAL_SHAPE_BOX), one_sided());
+    assert_explained(canvas, camera_at((vec3){0}, 1), "inside the model");
+    chiral_scene_destroy(canvas);
+}
+
+/* The triangle shows its back, from 30 to 50 units off the axis. */
+static void the_explanation_follows_a_shifted_or_stretched_lens(void **state)
+{
+    (void)state;
+    static const struct {
+        double shift_x, pixel_aspect;
+        const char *cause;
+    } cases[] = {{0, 1, "field of view"},
+                 {-1.8, 1, "only back faces"},
+                 {0, 4, "only back faces"},
+                 {-4, 1, "field of view"}};
+    chiral_scene *canvas = new_canvas();
+    show_triangles(canvas, (const float[]){30, 0, 40, 50, 0, 40, 30, 20, 40}, 1, one_sided());
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        chiral_camera camera = camera_at((vec3){0}, 1);
+        camera.lens.shift_x = cases[i].shift_x;
+        camera.lens.pixel_aspect = cases[i].pixel_aspect;
+        assert_explained(canvas, camera, cases[i].cause);
     }
-    assert_contains(warnings[1].message, "behind");
-
-    chiral_error error;
-    assert_false(try_render(&cameras[1], &settings, (chiral_warnings){.strict = true}, &error));
-    assert_int_equal(error.status, CHIRAL_ERROR_INPUT);
-    assert_string_equal(error.message, warnings[1].message);
+    chiral_scene_destroy(canvas);
 }
 
 static void wrong_settings_and_cameras_are_errors(void **state)
 {
     (void)state;
-    enum { CASES = 9 };
-    chiral_settings settings[CASES];
-    chiral_camera cameras[CASES];
-    for (int i = 0; i < CASES; i++) {
-        settings[i] = plain_settings(16, 16);
+    const char *const causes[] = {"not 0x16", "not 16x16385",    "samples",      "environment",
+                                  "exposure", "animation",       "not parallel", "finite eye",
+                                  "height",   "principal point", "pixel aspect"};
+    chiral_settings settings[COUNT_OF(causes)];
+    chiral_camera cameras[COUNT_OF(causes)];
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        settings[i] = plain_settings(SIDE, SIDE);
         cameras[i] = canvas_camera(&settings[i]);
     }
     settings[0].width = 0;
@@ -83,38 +134,17 @@ static void wrong_settings_and_cameras_are_errors(void **state)
     cameras[6].up = cameras[6].forward;
     cameras[7].eye.x = NAN;
     cameras[8].lens.height = 0;
-    for (int i = 0; i < CASES; i++) {
-        chiral_error error = {0};
-        if (try_render(&cameras[i], &settings[i], (chiral_warnings){0}, &error))
-            fail_msg("case %d was accepted", i);
-        assert_int_equal(error.status, CHIRAL_ERROR_ARGUMENT);
+    cameras[9].lens.shift_x = NAN;
+    cameras[10].lens.pixel_aspect = 0;
+
+    chiral_scene *canvas = new_canvas();
+    show_rectangle(canvas, (rectangle){0, 0, SIDE, SIDE, 5}, one_sided());
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        const outcome result = try_render(canvas, &cameras[i], &settings[i], false);
+        assert_int_equal(result.error.status, CHIRAL_ERROR_ARGUMENT);
+        assert_contains(result.error.message, causes[i]);
     }
-}
-
-static void a_camera_inside_a_model_is_told_so(void **state)
-{
-    (void)state;
-    chiral_scene *scene = new_canvas();
-    const chiral_shape box = chiral_shape_default(CHIRAL_SHAPE_BOX);
-    chiral_material material = unlit(1, 1, 1);
-    material.double_sided = false;
-    chiral_node node = chiral_node_default();
-    node.mesh = chiral_scene_add_shape(scene, &box, NULL);
-    node.material = add_material(scene, material);
-    add_node(scene, &node);
-
-    heard warnings = {0};
-    chiral_renderer_options options = chiral_renderer_options_default();
-    options.warnings = (chiral_warnings){.report = listen_for, .user = &warnings};
-    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
-    const chiral_camera camera = {{0, 0, 0}, {0, 0, 1}, {0, -1, 0}, chiral_lens_default()};
-    const chiral_settings settings = plain_settings(4, 4);
-    uint8_t color[4 * 4 * 4];
-    assert_true(
-        chiral_render(renderer, scene, &camera, &settings, &(chiral_target){.color = color}, NULL));
-    assert_contains(warnings.message, "inside the model");
-    chiral_renderer_destroy(renderer);
-    chiral_scene_destroy(scene);
+    chiral_scene_destroy(canvas);
 }
 
 int main(void)
@@ -122,6 +152,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_view_gets_a_warning_that_says_why),
         cmocka_unit_test(a_camera_inside_a_model_is_told_so),
+        cmocka_unit_test(the_explanation_follows_a_shifted_or_stretched_lens),
         cmocka_unit_test(wrong_settings_and_cameras_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,8 @@
-/* The shadow of a square over a floor, against where geometry puts it. */
+/* Shadows, against where geometry puts them: mostly that of a square over a floor. */
 #include "render/oracle.h"
+#include "render/shot.h"
+
+#include <stdio.h>
 
 /* In units of the trial's scale. The square is one unit up and spans -0.5 to 0.5. The camera
  * looks down from just below it. */
@@ -17,7 +20,7 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
 {
     const float square[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0};
     const double s = plan->scale;
-    chiral_scene *scene = new_scene(basis_number(plan->basis));
+    chiral_scene *scene = new_scene(nth_basis(plan->basis));
     chiral_mesh mesh = chiral_mesh_default();
     mesh.vertex_count = 6;
     mesh.positions = square;
@@ -39,13 +42,11 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
         }
     }
     if (plan->has_bulb) {
-        chiral_shape ball = chiral_shape_default(CHIRAL_SHAPE_SPHERE);
-        ball.material = add_material(scene, material);
-        chiral_node node = chiral_node_default();
-        node.mesh = chiral_scene_add_shape(scene, &ball, NULL);
+        const chiral_id bulb =
+            show_shape(scene, chiral_shape_default(CHIRAL_SHAPE_SPHERE), material);
         const chiral_transform at_lamp = {
             {{1, 0, 0, LAMP.x}, {0, 1, 0, LAMP.y}, {0, 0, 1, LAMP.z}}};
-        assert_true(chiral_scene_set_transform(scene, add_node(scene, &node), &at_lamp, NULL));
+        assert_true(chiral_scene_set_transform(scene, bulb, &at_lamp, NULL));
     }
     const double intensity = plan->type == CHIRAL_LIGHT_DIRECTIONAL ? 2 : 20 * s * s;
     const chiral_light light = {plan->type, {1, 1, 1}, intensity, 0, 50, 60};
@@ -77,8 +78,7 @@ static void run_trial(trial plan)
     size_t dark = 0;
     for (uint32_t y = 0; y < image.height; y++) {
         for (uint32_t x = 0; x < image.width; x++) {
-            const ray sight =
-                ray_through(basis_number(plan.basis), &camera, &image, x + 0.5, y + 0.5);
+            const ray sight = ray_through(nth_basis(plan.basis), &camera, &image, x + 0.5, y + 0.5);
             const double reach = crossing(&plan, (vec3){0.9 * sight.step.x, 0.9 * sight.step.y, 0});
             const int lit = pixel_at(&unshadowed, x, y)[0];
             assert_true(lit > 50);
@@ -98,25 +98,51 @@ static void run_trial(trial plan)
 static void shadows_fall_in_place_without_acne_at_any_scale(void **state)
 {
     (void)state;
-    for (int type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++) {
-        run_trial((trial){(chiral_light_type)type, 1, 0, 4, false, false});
-        run_trial((trial){(chiral_light_type)type, 1e-4, 1e6, 8, false, false});
-        run_trial((trial){(chiral_light_type)type, 1e4, 0, 21, false, false});
+    for (chiral_light_type type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++) {
+        run_trial((trial){type, .scale = 1, .basis = 4});
+        run_trial((trial){type, .scale = 1e-4, .offset = 1e6, .basis = 8});
+        run_trial((trial){type, .scale = 1e4, .basis = 21});
     }
 }
 
 static void what_a_mask_cuts_away_casts_no_shadow(void **state)
 {
     (void)state;
-    for (int type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++)
-        run_trial((trial){(chiral_light_type)type, 1, 0, 4, true, false});
+    for (chiral_light_type type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++)
+        run_trial((trial){type, .scale = 1, .basis = 4, .is_cut_away = true});
 }
 
 static void a_glowing_bulb_does_not_block_its_own_light(void **state)
 {
     (void)state;
-    for (int type = CHIRAL_LIGHT_POINT; type <= CHIRAL_LIGHT_SPOT; type++)
-        run_trial((trial){(chiral_light_type)type, 1, 0, 4, false, true});
+    for (chiral_light_type type = CHIRAL_LIGHT_POINT; type <= CHIRAL_LIGHT_SPOT; type++)
+        run_trial((trial){type, .scale = 1, .basis = 4, .has_bulb = true});
+}
+
+/* The filter can reach round the one point where three faces meet, so a few pixels may glint. */
+static void the_sun_does_not_enter_a_closed_room(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    for (int round = 0; round < 8; round++) {
+        const uint32_t theta = 5 + random_bits(&seed) % 80, phi = random_bits(&seed) % 360;
+        char text[512];
+        snprintf(
+            text, sizeof text,
+            "{\"settings\": {\"size\": [200, 140], \"env\": \"none\"}, \"nodes\": ["
+            "{\"shape\": \"box\", \"scale\": [6, 3, 14], \"material\": {\"double_sided\": true}},"
+            "{\"camera\": {\"fov\": 50}, \"translation\": [0, 0, 3]},"
+            "{\"light\": {\"type\": \"directional\", \"intensity\": 3}, \"orbit\": [%u, %u, 5]}]}",
+            theta, phi);
+        picture image = take_text(text);
+        int lit = 0;
+        for (uint32_t i = 0; i < image.width * image.height; i++) {
+            assert_int_equal(image.target.instance[i], 1);
+            lit += linear_from_byte(image.target.color[4 * i]) > 0.03;
+        }
+        assert_in_range(lit, 0, 6);
+        picture_free(&image);
+    }
 }
 
 int main(void)
@@ -125,6 +151,7 @@ int main(void)
         cmocka_unit_test(shadows_fall_in_place_without_acne_at_any_scale),
         cmocka_unit_test(what_a_mask_cuts_away_casts_no_shadow),
         cmocka_unit_test(a_glowing_bulb_does_not_block_its_own_light),
+        cmocka_unit_test(the_sun_does_not_enter_a_closed_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,7 +28,7 @@ static void show_element(chiral_scene *scene, chiral_topology topology, const fl
     show_mesh(scene, mesh, red);
 }
 
-/* A point may be round or square. The second one is behind a wall. */
+/* A point is a square. The second one is behind a wall. */
 static void a_point_has_its_size_in_pixels(void **state)
 {
     (void)state;
@@ -42,7 +42,7 @@ static void a_point_has_its_size_in_pixels(void **state)
         settings.samples = SAMPLE_COUNTS[i];
         picture image = take_canvas(canvas, &settings);
         const ink found = measure_red(&image);
-        assert_in_range(lround(found.area), 48, 64);
+        assert_near(found.area, 8 * 8, 0.01);
         assert_near(found.x, 64, 0.1);
         assert_near(found.y, 20, 0.1);
         assert_near(image.target.depth[20 * 96 + 64], 100, 1e-3);

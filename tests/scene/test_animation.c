@@ -1,10 +1,8 @@
 /* Sampling keyframes. */
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include "base/memory.h"
 #include "scene/animation.h"
-
-#include <string.h>
 
 static double sample_first(const animation_channel *channel, double seconds)
 {
@@ -54,27 +52,29 @@ static void rotations_turn_evenly_the_short_way(void **state)
     (void)state;
     uint64_t seed = 3;
     for (int trial = 0; trial < 500; trial++) {
-        const vec3 axis = {random_between(&seed, -1, 1), random_between(&seed, -1, 1), 0.5};
+        const vec3 axis = random_vec3(&seed, 1);
         const double start = random_between(&seed, -360, 360), t = random_between(&seed, 0, 1);
         const double turn = trial % 10 == 0 ? 0 : random_between(&seed, -179, 179);
-        float keys[2][4];
+        float keys[2 * 4];
         for (int key = 0; key < 2; key++) {
             /* Any multiple of a quaternion is the same rotation. */
-            const double factor = random_between(&seed, 0.5, 2) * (random_bits(&seed) % 2 ? 1 : -1);
+            const double length = random_between(&seed, 0.5, 2);
+            const double factor = random_bits(&seed) % 2 ? length : -length;
             const chiral_quat q = chiral_quat_from_axis(axis, start + key * turn);
-            vec3_to_floats(vec3_scale((vec3){q.x, q.y, q.z}, factor), keys[key]);
-            keys[key][3] = (float)(q.w * factor);
+            vec3_to_floats(vec3_scale((vec3){q.x, q.y, q.z}, factor), keys + 4 * key);
+            keys[4 * key + 3] = (float)(q.w * factor);
         }
-        float values[8];
-        memcpy(values, keys, sizeof values);
-        const animation_channel channel = {0, ANIMATED_ROTATION,     KEYS_LINEAR, 2,
-                                           4, (const float[]){0, 1}, values};
+        const animation_channel channel = {.property = ANIMATED_ROTATION,
+                                           .interpolation = KEYS_LINEAR,
+                                           .key_count = 2,
+                                           .width = 4,
+                                           .times = (const float[]){0, 1},
+                                           .values = keys};
         double v[4];
         channel_sample(&channel, t, v);
         const chiral_quat q = chiral_quat_from_axis(axis, start + t * turn);
         const double sign = v[0] * q.x + v[1] * q.y + v[2] * q.z + v[3] * q.w < 0 ? -1 : 1;
-        assert_near(vec3_length((vec3){sign * v[0] - q.x, sign * v[1] - q.y, sign * v[2] - q.z}), 0,
-                    1e-6);
+        assert_near_vector(vec3_scale((vec3){v[0], v[1], v[2]}, sign), (vec3){q.x, q.y, q.z}, 1e-6);
         assert_near(sign * v[3], q.w, 1e-6);
     }
 }

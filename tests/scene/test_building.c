@@ -1,7 +1,7 @@
 /* Building and changing a scene through the public API, rightly and wrongly. */
 #include "base/memory.h"
 #include "math/transform.h"
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include <chiral/chiral.h>
 
@@ -35,7 +35,7 @@ static void assert_x_axis_ends_at(const chiral_scene *scene, vec3 expected)
     chiral_pose *pose = chiral_pose_create(scene, (chiral_moment){.animation = 0}, NULL);
     const vec3 end = chiral_pose_point_to_world(pose, 0, (vec3){1, 0, 0});
     chiral_pose_destroy(pose);
-    assert_near(vec3_length(vec3_sub(end, expected)), 0, 1e-6);
+    assert_near_vector(end, expected, 1e-6);
 }
 
 static void a_moved_node_stays_moved_while_it_is_animated(void **state)
@@ -113,21 +113,12 @@ static void a_wrong_light_or_lens_adds_no_node(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_refused_basis_leaves_the_callers_as_it_was(void **state)
-{
-    (void)state;
-    chiral_basis basis = chiral_basis_default();
-    assert_false(chiral_basis_parse("x,x,y", &basis, NULL));
-    assert_string_equal(chiral_basis_name(basis), "opengl");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_node_stays_moved_while_it_is_animated),
         cmocka_unit_test(a_wrong_material_is_refused_by_its_field),
         cmocka_unit_test(a_wrong_light_or_lens_adds_no_node),
-        cmocka_unit_test(a_refused_basis_leaves_the_callers_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

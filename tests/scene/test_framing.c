@@ -1,10 +1,7 @@
-/* Cameras and framing, checked by projecting every vertex here. */
+/* Framing, checked by projecting every vertex here. */
 #include "support/bases.h"
+#include "support/building.h"
 #include "support/vectors.h"
-
-#include <chiral/chiral.h>
-
-#include <stdlib.h>
 
 enum { CLOUD = 1500 };
 
@@ -13,18 +10,18 @@ static void add_instance(chiral_scene *scene, chiral_id mesh, chiral_transform t
     chiral_node node = chiral_node_default();
     node.mesh = mesh;
     node.parent_from_local = transform;
-    assert_int_not_equal(chiral_scene_add_node(scene, &node, NULL), CHIRAL_NONE);
+    add_node(scene, &node);
 }
 
 static chiral_scene *scene_of(chiral_basis basis, chiral_topology topology, const float *positions,
                               uint32_t count, chiral_transform transform)
 {
-    chiral_scene *scene = chiral_scene_create(basis, NULL);
+    chiral_scene *scene = new_scene(basis);
     chiral_mesh mesh = chiral_mesh_default();
     mesh.topology = topology;
     mesh.positions = positions;
     mesh.vertex_count = count;
-    add_instance(scene, chiral_scene_add_mesh(scene, &mesh, NULL), transform);
+    add_instance(scene, add_mesh(scene, &mesh), transform);
     return scene;
 }
 
@@ -62,11 +59,6 @@ static void include_cloud(chiral_bounds *seen, const chiral_camera *camera, doub
         bounds_include(
             seen, project(camera, aspect,
                           chiral_transform_point(transform, vec3_from_floats(positions + 3 * i))));
-}
-
-static void assert_same_vector(vec3 actual, vec3 expected, double tolerance)
-{
-    assert_near(vec3_length(vec3_sub(actual, expected)), 0, tolerance);
 }
 
 static void framing_is_tight_and_centred(void **state)
@@ -132,9 +124,9 @@ static void an_orbit_stays_on_its_ray_and_fits(void **state)
         assert_true(chiral_camera_frame(scene, &framing, &camera, NULL));
 
         const double t = theta * M_PI / 180, p = phi * M_PI / 180;
-        assert_same_vector(vec3_normalize(vec3_sub(camera.eye, target)),
+        assert_near_vector(vec3_normalize(vec3_sub(camera.eye, target)),
                            (vec3){sin(t) * cos(p), cos(t), -sin(t) * sin(p)}, 1e-12);
-        assert_same_vector(camera.up, (vec3){-cos(t) * cos(p), sin(t), cos(t) * sin(p)}, 1e-12);
+        assert_near_vector(camera.up, (vec3){-cos(t) * cos(p), sin(t), cos(t) * sin(p)}, 1e-12);
         chiral_bounds seen = bounds_empty();
         include_cloud(&seen, &camera, 1, positions, &identity);
         assert_near(fmax(fmax(seen.max.x, -seen.min.x), fmax(seen.max.y, -seen.min.y)), 0.92, 1e-9);
@@ -165,9 +157,9 @@ static void all_48_bases_get_the_same_view(void **state)
                            changed + 3 * i);
         scene = scene_of(basis, CHIRAL_POINTS, changed, CLOUD, identity);
         assert_true(chiral_scene_camera(scene, &wide, &camera, NULL));
-        assert_same_vector(camera.eye, chiral_transform_point(&change, expected.eye), 0);
-        assert_same_vector(camera.forward, chiral_transform_point(&change, expected.forward), 0);
-        assert_same_vector(camera.up, chiral_transform_point(&change, expected.up), 0);
+        assert_near_vector(camera.eye, chiral_transform_point(&change, expected.eye), 0);
+        assert_near_vector(camera.forward, chiral_transform_point(&change, expected.forward), 0);
+        assert_near_vector(camera.up, chiral_transform_point(&change, expected.up), 0);
         chiral_scene_destroy(scene);
     }
 }
@@ -200,7 +192,7 @@ static void a_point_and_nothing_at_all_get_a_camera(void **state)
     (void)state;
     const float point[] = {1, 2, 3};
     chiral_scene *scenes[] = {
-        chiral_scene_create(chiral_basis_default(), NULL),
+        new_scene(chiral_basis_default()),
         scene_of(chiral_basis_default(), CHIRAL_POINTS, point, 1, chiral_transform_identity())};
     for (int i = 0; i < 4; i++) {
         chiral_framing framing = chiral_framing_default();
@@ -213,44 +205,6 @@ static void a_point_and_nothing_at_all_get_a_camera(void **state)
     }
     chiral_scene_destroy(scenes[0]);
     chiral_scene_destroy(scenes[1]);
-}
-
-static void looking_along_up_is_the_limit_from_the_front(void **state)
-{
-    (void)state;
-    const chiral_basis blender = {CHIRAL_PLUS_X, CHIRAL_PLUS_Z, CHIRAL_PLUS_Y};
-    chiral_camera camera;
-    assert_true(chiral_camera_look_at(blender, (vec3){0, 0, 5}, (vec3){0}, NULL, &camera, NULL));
-    assert_same_vector(camera.up, (vec3){0, 1, 0}, 0);
-    assert_true(chiral_camera_look_at(blender, (vec3){0, 0, -5}, (vec3){0}, NULL, &camera, NULL));
-    assert_same_vector(camera.up, (vec3){0, -1, 0}, 0);
-
-    chiral_error error;
-    assert_false(chiral_camera_look_at(blender, (vec3){0}, (vec3){0}, NULL, &camera, &error));
-    assert_int_equal(error.status, CHIRAL_ERROR_ARGUMENT);
-}
-
-static void a_camera_rides_on_a_scaled_and_mirrored_parent(void **state)
-{
-    (void)state;
-    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), NULL);
-    chiral_node node = chiral_node_default();
-    node.parent_from_local = chiral_transform_from_trs(
-        (vec3){10, 0, 0}, chiral_quat_from_axis((vec3){0, 1, 0}, 90), (vec3){-2, 3, 4});
-    node.parent = chiral_scene_add_node(scene, &node, NULL);
-    const chiral_lens lens = chiral_lens_default();
-    node.camera = &lens;
-    node.parent_from_local =
-        chiral_transform_from_trs((vec3){1, 1, 1}, (chiral_quat){0, 0, 0, 1}, (vec3){1, 1, 1});
-    chiral_scene_add_node(scene, &node, NULL);
-
-    chiral_camera camera;
-    assert_true(chiral_camera_from_scene(scene, 0, chiral_moment_default(), &camera, NULL));
-    assert_same_vector(camera.eye, (vec3){14, 3, 2}, 1e-12);
-    assert_same_vector(camera.forward, (vec3){-1, 0, 0}, 1e-12);
-    assert_same_vector(camera.up, (vec3){0, 1, 0}, 1e-12);
-    assert_false(chiral_camera_from_scene(scene, 1, chiral_moment_default(), &camera, NULL));
-    chiral_scene_destroy(scene);
 }
 
 /* Random triangles among a cloud's points, which reach no further than the points do. */
@@ -266,14 +220,13 @@ static void shuffled_triangles_are_framed_as_their_vertices(void **state)
         indices[i] = i % 40 == 39 ? i / 40 : random_bits(&seed) % (i / 40 + 1);
     chiral_scene *points = scene_of(chiral_basis_default(), CHIRAL_POINTS, positions, CLOUD,
                                     chiral_transform_identity());
-    chiral_scene *triangles = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_scene *triangles = new_scene(chiral_basis_default());
     chiral_mesh mesh = chiral_mesh_default();
     mesh.positions = positions;
     mesh.vertex_count = CLOUD;
     mesh.indices = indices;
     mesh.index_count = CORNERS;
-    add_instance(triangles, chiral_scene_add_mesh(triangles, &mesh, NULL),
-                 chiral_transform_identity());
+    add_instance(triangles, add_mesh(triangles, &mesh), chiral_transform_identity());
     for (int turn = 0; turn < 360; turn += 30) {
         chiral_framing framing = chiral_framing_default();
         const chiral_spherical direction = {.radius = 1, .theta_degrees = 70, .phi_degrees = turn};
@@ -281,7 +234,7 @@ static void shuffled_triangles_are_framed_as_their_vertices(void **state)
         chiral_camera expected, actual;
         assert_true(chiral_camera_frame(points, &framing, &expected, NULL));
         assert_true(chiral_camera_frame(triangles, &framing, &actual, NULL));
-        assert_same_vector(actual.eye, expected.eye, 1e-12);
+        assert_near_vector(actual.eye, expected.eye, 1e-12);
     }
     chiral_scene_destroy(points);
     chiral_scene_destroy(triangles);
@@ -295,8 +248,6 @@ int main(void)
         cmocka_unit_test(all_48_bases_get_the_same_view),
         cmocka_unit_test(a_flat_model_is_never_edge_on),
         cmocka_unit_test(a_point_and_nothing_at_all_get_a_camera),
-        cmocka_unit_test(looking_along_up_is_the_limit_from_the_front),
-        cmocka_unit_test(a_camera_rides_on_a_scaled_and_mirrored_parent),
         cmocka_unit_test(shuffled_triangles_are_framed_as_their_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

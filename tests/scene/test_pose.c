@@ -4,7 +4,6 @@
 #include "scene/pose.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Enough for several tasks of each kind. */
 enum { VERTICES = 17000, JOINTS = 3 };
@@ -119,10 +118,7 @@ static vec3 vertex_of(const float *values, size_t width, size_t vertex)
     return vec3_from_floats(values + width * vertex);
 }
 
-static void assert_close(vec3 actual, vec3 expected)
-{
-    assert_near(vec3_length(vec3_sub(actual, expected)), 0, 1e-5);
-}
+#define assert_close(...) assert_near_vector(__VA_ARGS__, 1e-5)
 
 static void assert_positions(const rig *r, const placement *placed)
 {

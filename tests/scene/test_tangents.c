@@ -1,5 +1,5 @@
 /* Generated tangents. */
-#include "support/check.h"
+#include "support/vectors.h"
 
 #include "scene/tangents.h"
 
@@ -26,8 +26,7 @@ static void complete(mesh_part *part, uint32_t target_count, arena *memory)
 static void assert_tangent(const mesh_part *part, size_t corner, vec3 direction, float sign)
 {
     const float *tangent = part->geometry.tangents + 4 * part_vertex(part, corner);
-    assert_near(vec3_length(vec3_sub(vec3_from_floats(tangent), vec3_normalize(direction))), 0,
-                1e-6);
+    assert_near_vector(vec3_from_floats(tangent), vec3_normalize(direction), 1e-6);
     assert_near(tangent[3], sign, 0);
 }
 

@@ -1,8 +1,6 @@
 /* Sets of views: how they are spread, and the one distance that fits them all. */
-#include "math/vector.h"
-#include "support/check.h"
-
-#include <chiral/chiral.h>
+#include "support/building.h"
+#include "support/vectors.h"
 
 static vec3 direction_of(const chiral_views *set, uint32_t index)
 {
@@ -70,13 +68,8 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
         points[i / 3][i % 3] = (float)random_between(&seed, 5, 6 + 3 * (i % 3));
     chiral_viewport port = {.width = 300, .height = 200};
     assert_true(chiral_basis_parse("unreal", &port.basis, NULL));
-    chiral_scene *scene = chiral_scene_create(port.basis, NULL);
-    chiral_mesh mesh = chiral_mesh_default();
-    mesh.vertex_count = 30;
-    mesh.positions = *points;
-    chiral_node node = chiral_node_default();
-    node.mesh = chiral_scene_add_mesh(scene, &mesh, NULL);
-    chiral_scene_add_node(scene, &node, NULL);
+    chiral_scene *scene = new_scene(port.basis);
+    show_triangles(scene, *points, 10, chiral_material_default());
 
     for (int kind = 0; kind < 10; kind++) {
         const chiral_views set = {(chiral_views_layout)(kind / 2), 6, 1, {70, 20, 1}};
@@ -94,8 +87,7 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
             assert_near(cameras[i].lens.height, cameras[0].lens.height, 0);
             for (int j = 0; j < 30; j++) {
                 chiral_pixel_point at;
-                assert_true(chiral_viewport_project(
-                    &port, (vec3){points[j][0], points[j][1], points[j][2]}, &at, NULL));
+                assert_true(chiral_viewport_project(&port, vec3_from_floats(points[j]), &at, NULL));
                 reach = fmax(reach, fmax(fabs(at.x / 150 - 1), fabs(at.y / 100 - 1)));
             }
         }

@@ -27,3 +27,10 @@ int scratch_leave(void **state)
     free(*state);
     return result;
 }
+
+void write_text(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fputs(text, file) < 0 || fclose(file) != 0)
+        fail_msg("cannot write %s", path);
+}

@@ -9,4 +9,7 @@
 int scratch_enter(void **state);
 int scratch_leave(void **state);
 
+/* In place, not by renaming. */
+void write_text(const char *path, const char *text);
+
 #endif
