@@ -67,7 +67,7 @@ static double times_power_of_ten(double value, int64_t power)
     for (; power < -MOST_EXACT_POWER; power += MOST_EXACT_POWER)
         value /= exact[MOST_EXACT_POWER];
     /* One operation on exact operands rounds correctly (Clinger, 1990). */
-    return power <= 0 ? value / exact[-power] : value * exact[power];
+    return power < 0 ? value / exact[-power] : value * exact[power];
 }
 
 /* Such as "inf", "nan(ind)" and, after Microsoft's "1.", "#INF00" and "#QNAN". */

@@ -1,5 +1,6 @@
 target_sources(chiral_objects PRIVATE
     build.c
+    layers.c
     mesh.c
     model.c
     package.c
@@ -9,6 +10,8 @@ target_sources(chiral_objects PRIVATE
     slicer.c
     textures.c
     xml.c
+    xml_record.c
+    xml_scan.c
 )
 
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)

@@ -4,6 +4,13 @@
 #include <stdio.h>
 
 #define SCHEMAS "http://schemas.microsoft.com/3dmanufacturing/"
+#define PRODUCTION SCHEMAS "production/2015/06"
+#define SLIC3R "http://schemas.slic3r.org/3mf/2017/06"
+
+/* The core's second is that of the drafts before version 1.0. */
+static const char *const CORE[] = {SCHEMAS "core/2015/02", SCHEMAS "2013/01", NULL};
+static const char *const MATERIALS[] = {SCHEMAS "material/2015/02", NULL};
+static const char *const BEAMS[] = {SCHEMAS "beamlattice/2017/02", NULL};
 
 bool threemf_keep_text(threemf_file *file, const char *text, const char **copy)
 {
@@ -39,9 +46,9 @@ static bool check_extensions(const xml_element *element)
     for (int count = 0; at && *(at = text_skip_space(at)); count++) {
         if (count == MOST_EXTENSIONS)
             return xml_fail(element, "over %d extensions are required", MOST_EXTENSIONS);
-        char declaration[80];
-        snprintf(declaration, sizeof declaration, "xmlns:%.*s", text_quoted_length(at), at);
-        const char *uri = xml_text(element, declaration);
+        char prefix[80];
+        snprintf(prefix, sizeof prefix, "%.*s", text_quoted_length(at), at);
+        const char *uri = xml_namespace(element, prefix);
         if (uri && !is_known_extension(uri))
             return xml_fail(
                 element, "the required extension %s is not read; export the model as a mesh", uri);
@@ -119,7 +126,7 @@ static bool read_properties(threemf_file *file, const xml_element *element, uint
     for (int i = 0; i < 3; i++)
         if (!threemf_find_property(file, element, group, members[i], &properties[i]))
             return false;
-    return true;
+    return threemf_check_gradient(file, element, properties);
 }
 
 static bool open_triangle(void *user, const xml_element *element)
@@ -135,7 +142,7 @@ static bool open_triangle(void *user, const xml_element *element)
             return xml_fail(element, "vertex index %u is out of range: there are %u vertices",
                             triangle.vertices[i], object->vertices.count);
     }
-    const char *paint = xml_text(element, ":mmu_segmentation");
+    const char *paint = xml_text_in(element, SLIC3R, "mmu_segmentation");
     file->has_prusa_paint |= paint != NULL;
     paint = paint ? paint : xml_text(element, "paint_color");
     object->triangles.count++;
@@ -166,7 +173,8 @@ static bool read_component(threemf_file *file, const xml_element *element,
 {
     /* 3MF multiplies row vectors, so its four rows are our columns. */
     double rows[4][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *numbers = (double *)rows;
-    const char *transform = xml_text(element, "transform"), *path = xml_text(element, ":path");
+    const char *transform = xml_text(element, "transform");
+    const char *path = xml_text_in(element, PRODUCTION, "path");
     *component = (threemf_component){.model = file->model};
     if (!xml_need_whole(element, "objectid", &component->id) ||
         (transform && *transform && !xml_get_numbers(element, "transform", 12, numbers, NULL)))
@@ -198,30 +206,30 @@ static bool open_item(void *user, const xml_element *element)
 
 /* The commonest come first. */
 static const xml_rule rules[] = {
-    {"triangles", "triangle", open_triangle},
-    {"vertices", "vertex", open_vertex},
-    {"texture2dgroup", "tex2coord", threemf_open_tex2coord},
-    {"colorgroup", "color", threemf_open_color},
-    {"multiproperties", "multi", threemf_open_multi},
-    {"compositematerials", "composite", threemf_open_composite},
-    {"basematerials", "base", threemf_open_base},
-    {"", "model", open_model},
-    {"model", "resources", NULL},
-    {"resources", "basematerials", threemf_open_group},
-    {"resources", "colorgroup", threemf_open_group},
-    {"resources", "texture2d", threemf_open_texture2d},
-    {"resources", "texture2dgroup", threemf_open_texture2dgroup},
-    {"resources", "compositematerials", threemf_open_compositematerials},
-    {"resources", "multiproperties", threemf_open_multiproperties},
-    {"resources", "object", open_object},
-    {"object", "mesh", NULL},
-    {"mesh", "vertices", NULL},
-    {"mesh", "triangles", NULL},
-    {"mesh", "beamlattice", open_beamlattice},
-    {"object", "components", NULL},
-    {"components", "component", open_component},
-    {"model", "build", NULL},
-    {"build", "item", open_item},
+    {"triangles", CORE, "triangle", open_triangle},
+    {"vertices", CORE, "vertex", open_vertex},
+    {"texture2dgroup", MATERIALS, "tex2coord", threemf_open_tex2coord},
+    {"colorgroup", MATERIALS, "color", threemf_open_color},
+    {"multiproperties", MATERIALS, "multi", threemf_open_multi},
+    {"compositematerials", MATERIALS, "composite", threemf_open_composite},
+    {"basematerials", CORE, "base", threemf_open_base},
+    {"", CORE, "model", open_model},
+    {"model", CORE, "resources", NULL},
+    {"resources", CORE, "basematerials", threemf_open_group},
+    {"resources", MATERIALS, "colorgroup", threemf_open_group},
+    {"resources", MATERIALS, "texture2d", threemf_open_texture2d},
+    {"resources", MATERIALS, "texture2dgroup", threemf_open_texture2dgroup},
+    {"resources", MATERIALS, "compositematerials", threemf_open_compositematerials},
+    {"resources", MATERIALS, "multiproperties", threemf_open_multiproperties},
+    {"resources", CORE, "object", open_object},
+    {"object", CORE, "mesh", NULL},
+    {"mesh", CORE, "vertices", NULL},
+    {"mesh", CORE, "triangles", NULL},
+    {"mesh", BEAMS, "beamlattice", open_beamlattice},
+    {"object", CORE, "components", NULL},
+    {"components", CORE, "component", open_component},
+    {"model", CORE, "build", NULL},
+    {"build", CORE, "item", open_item},
     {0},
 };
 

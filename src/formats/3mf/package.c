@@ -123,6 +123,7 @@ bool package_read(package_stream *stream, void *bytes, size_t size)
     const package *owner = stream->owner;
     char excess;
     stream->left -= size;
+    errno = 0;
     /* Nothing is unpacked beyond the size that was declared, and charged for. */
     return (owner->zip.fread(stream->file, bytes, size) == (zip_int64_t)size &&
             (stream->left > 0 || owner->zip.fread(stream->file, &excess, 1) == 0)) ||

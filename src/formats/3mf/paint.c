@@ -35,6 +35,7 @@ typedef struct painter {
     uint32_t first_middle;
     ARRAY(edge) middles; /* The vertices to add, each halfway along an edge. */
     bool is_damaged;
+    uint32_t unlisted_filament; /* The latest, or 0. */
 } painter;
 
 typedef struct stroke_reader {
@@ -101,6 +102,8 @@ static bool paint_triangle(painter *job, piece whole, const char *paint, chiral_
         }
         strokes.is_damaged |= halved > 0;
         const uint32_t filament = read_filament(&strokes, digit >> 2);
+        if (filament > job->file->filaments.count)
+            job->unlisted_filament = filament;
         if (!ARRAY_PUSH(job->pieces, next) ||
             !threemf_extend_runs(&job->painted, threemf_filament(job->file, filament, unpainted)))
             return false;
@@ -156,7 +159,10 @@ bool threemf_apply_paint(threemf_file *file, const threemf_triangle *triangles, 
     mesh->vertices = (vertex_arrays){0};
     raw_mesh_release(mesh);
     *mesh = job.painted;
-    return done &&
-           (!job.is_damaged ||
-            reader_warn(file->source, "some painted colours are damaged, and are left out"));
+    if (done && job.is_damaged)
+        return reader_warn(file->source, "some painted colours are damaged, and are left out");
+    return done && (job.unlisted_filament == 0 ||
+                    reader_warn(file->source,
+                                "paint of filament %u is left out: the project lists only %zu",
+                                job.unlisted_filament, file->filaments.count));
 }

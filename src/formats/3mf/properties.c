@@ -89,8 +89,7 @@ bool threemf_open_group(void *user, const xml_element *element)
 static const threemf_property WHITE = {
     .color = {1, 1, 1, 1}, .material = CHIRAL_NONE, .texture = NO_INDEX};
 
-/* One without a material gets the white one that vertex colours tint. */
-static bool add_member(threemf_file *file, threemf_property member)
+bool threemf_add_member(threemf_file *file, threemf_property member)
 {
     if (member.material == CHIRAL_NONE) {
         if (file->tinted_material == CHIRAL_NONE &&
@@ -107,13 +106,13 @@ bool threemf_open_base(void *user, const xml_element *element)
     threemf_property base = {.texture = NO_INDEX, .is_base = true};
     return read_color(element, "displaycolor", base.color) &&
            threemf_add_plastic(user, xml_text(element, "name"), base.color, &base.material) &&
-           add_member(user, base);
+           threemf_add_member(user, base);
 }
 
 bool threemf_open_color(void *user, const xml_element *element)
 {
     threemf_property member = WHITE;
-    return read_color(element, "color", member.color) && add_member(user, member);
+    return read_color(element, "color", member.color) && threemf_add_member(user, member);
 }
 
 bool threemf_open_texture2dgroup(void *user, const xml_element *element)
@@ -141,7 +140,7 @@ bool threemf_open_tex2coord(void *user, const xml_element *element)
     member.texture = file->recipe.texture;
     if (member.texture != NO_INDEX)
         member.material = file->textures.items[member.texture].material;
-    return add_member(file, member);
+    return threemf_add_member(file, member);
 }
 
 bool threemf_open_compositematerials(void *user, const xml_element *element)
@@ -158,7 +157,7 @@ bool threemf_open_compositematerials(void *user, const xml_element *element)
     return threemf_open_group(file, element);
 }
 
-static threemf_property property_or_white(const threemf_file *file, uint32_t property)
+threemf_property threemf_property_or_white(const threemf_file *file, uint32_t property)
 {
     return property == NO_INDEX ? WHITE : file->properties.items[property];
 }
@@ -175,105 +174,10 @@ bool threemf_open_composite(void *user, const xml_element *element)
     threemf_property mixture = {
         .color[3] = 1, .material = CHIRAL_NONE, .texture = NO_INDEX, .is_composite = true};
     for (size_t i = 0; i < recipe->count; i++) {
-        const threemf_property base = property_or_white(file, recipe->sources[i]);
+        const threemf_property base = threemf_property_or_white(file, recipe->sources[i]);
         const double share = total > 0 ? shares[i] / total : 1 / (double)recipe->count;
         for (int channel = 0; channel < 3; channel++)
             mixture.color[channel] += (float)(share * base.color[channel]);
     }
-    return add_member(file, mixture);
-}
-
-bool threemf_open_multiproperties(void *user, const xml_element *element)
-{
-    threemf_file *file = user;
-    group_recipe *recipe = &file->recipe;
-    if (!xml_get_wholes(element, "pids", MOST_LAYERS, recipe->sources, &recipe->count))
-        return false;
-    const char *methods = xml_text(element, "blendmethods");
-    methods = text_skip_space(methods ? methods : "");
-    for (size_t i = 0; i < recipe->count; i++) {
-        if (!threemf_find_group(file, element, recipe->sources[i], &recipe->sources[i]))
-            return false;
-        recipe->multiplies[i] = i > 0 && strncmp(methods, "multiply", strlen("multiply")) == 0;
-        methods = i > 0 ? text_skip_space(text_word_end(methods)) : methods;
-    }
-    return threemf_open_group(file, element);
-}
-
-static bool has_alpha(const threemf_file *file, const threemf_property *layer)
-{
-    if (layer->texture == NO_INDEX)
-        return layer->color[3] < 1;
-    const chiral_id image = file->textures.items[layer->texture].map.image;
-    return image != CHIRAL_NONE && file->source->scene->images.items[image].header.has_alpha;
-}
-
-/* One texture times a colour is all that a corner can hold. `is_exact` falls if more is needed. */
-static bool add_layer(threemf_file *file, threemf_property *stack, const threemf_property *layer,
-                      const float backdrop[3], bool multiplies, bool *is_exact)
-{
-    if (layer->texture == NO_INDEX) {
-        const float alpha = layer->color[3];
-        for (int i = 0; i < 3; i++)
-            stack->color[i] = multiplies ? stack->color[i] * layer->color[i]
-                                         : stack->color[i] * (1 - alpha) + layer->color[i] * alpha;
-        *is_exact &= multiplies || stack->texture == NO_INDEX || alpha == 0 || alpha == 1;
-        if (!multiplies && alpha == 1) {
-            stack->texture = NO_INDEX;
-            stack->material = CHIRAL_NONE;
-        }
-        return true;
-    }
-    if (file->textures.items[layer->texture].map.image == CHIRAL_NONE)
-        return true;
-    const bool shows_below = has_alpha(file, layer);
-    chiral_id material = layer->material;
-    if (!multiplies && shows_below &&
-        !threemf_flatten_texture(file, layer->texture, backdrop, &material))
-        return false;
-    *is_exact &=
-        material != CHIRAL_NONE && (stack->texture == NO_INDEX || !(multiplies || shows_below));
-    const threemf_property below = *stack;
-    *stack = *layer;
-    stack->material = material == CHIRAL_NONE ? layer->material : material;
-    if (multiplies)
-        memcpy(stack->color, below.color, sizeof below.color);
-    return true;
-}
-
-bool threemf_open_multi(void *user, const xml_element *element)
-{
-    threemf_file *file = user;
-    const group_recipe *recipe = &file->recipe;
-    uint32_t members[MOST_LAYERS] = {0};
-    if (!xml_get_wholes(element, "pindices", MOST_LAYERS, members, &(size_t){0}))
-        return false;
-    threemf_property stack = WHITE;
-    float backdrop[3] = {0}; /* The colour below any textures. */
-    bool is_exact = true, has_material = false, shows_material = false;
-    for (size_t i = 0; i < recipe->count; i++) {
-        uint32_t property;
-        if (!threemf_find_property(file, element, recipe->sources[i], members[i], &property))
-            return false;
-        threemf_property layer = property_or_white(file, property);
-        /* The first layer is opaque, and whatever lies on a material is mixed with it. */
-        const bool multiplies = i == 0 || (recipe->multiplies[i] && !(has_material && i == 1));
-        if (stack.texture == NO_INDEX)
-            memcpy(backdrop, stack.color, sizeof backdrop);
-        if (!add_layer(file, &stack, &layer, backdrop, multiplies, &is_exact))
-            return false;
-        if (i == 0) {
-            has_material = shows_material = layer.is_base || layer.is_composite;
-        } else if (multiplies) {
-            /* A material should show through a product, and take no part in it. */
-            is_exact &= !has_material || !(shows_material || has_alpha(file, &layer));
-        } else {
-            shows_material &= has_alpha(file, &layer);
-        }
-    }
-    const bool is_news = !is_exact && !file->has_warned_of_layers;
-    file->has_warned_of_layers |= is_news;
-    return (!is_news ||
-            xml_warn(element, "these layers are drawn as one texture and one colour")) &&
-           add_member(file, stack);
+    return threemf_add_member(file, mixture);
 }

@@ -32,8 +32,11 @@ static bool open_relationship(void *user, const xml_element *element)
 
 static bool find_root(const threemf_file *file, chiral_id *root)
 {
-    static const xml_rule rules[] = {
-        {"", "Relationships", NULL}, {"Relationships", "Relationship", open_relationship}, {0}};
+    static const char *const spaces[] = {
+        "http://schemas.openxmlformats.org/package/2006/relationships", NULL};
+    static const xml_rule rules[] = {{"", spaces, "Relationships", NULL},
+                                     {"Relationships", spaces, "Relationship", open_relationship},
+                                     {0}};
     root_search search = {&file->archive, CHIRAL_NONE};
     const chiral_id relationships = package_find(&file->archive, "_rels/.rels");
     if (relationships != CHIRAL_NONE && !xml_read(&file->archive, relationships, rules, &search))
@@ -54,6 +57,7 @@ static void release(threemf_file *file)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]);
     name_table_release(&file->indices);
+    name_table_release(&file->flattened);
     arena_release(&file->scratch);
     package_close(&file->archive);
 }

@@ -7,14 +7,16 @@
 
 #define BAMBU_SETTINGS "Metadata/project_settings.config"
 
+/* "1" is a modifier in the oldest projects. */
 static void set_role(slicer_volume *volume, const char *type)
 {
     if (!type)
         return;
     if (text_is_listed(type, WORDS("negative_part", "NegativeVolume")))
         volume->role = VOLUME_NEGATIVE;
-    else if (text_is_listed(type, WORDS("modifier_part", "ParameterModifier", "support_blocker",
-                                        "SupportBlocker", "support_enforcer", "SupportEnforcer")))
+    else if (text_is_listed(type,
+                            WORDS("modifier_part", "ParameterModifier", "1", "support_blocker",
+                                  "SupportBlocker", "support_enforcer", "SupportEnforcer")))
         volume->role = VOLUME_SETTINGS;
 }
 
@@ -126,7 +128,10 @@ static text_span next_value(const char **list)
 
 static const char *find_setting(const char *settings, const char *key)
 {
+    /* Custom G-code may quote a setting in the middle of its own line. */
     const char *line = strstr(settings, key);
+    while (line && line > settings && line[-1] != '\n')
+        line = strstr(line + 1, key);
     return line ? line + strlen(key) : "";
 }
 
@@ -145,13 +150,14 @@ static bool read_prusa_filaments(threemf_file *file, byte_span settings)
 
 bool threemf_read_slicer_notes(threemf_file *file)
 {
-    static const xml_rule rules[] = {{"", "config", NULL},
-                                     {"config", "object", open_object},
-                                     {"object", "metadata", open_object_metadata},
-                                     {"object", "part", open_part},
-                                     {"part", "metadata", open_volume_metadata},
-                                     {"object", "volume", open_volume},
-                                     {"volume", "metadata", open_volume_metadata},
+    /* These files use prefixes that they never declare. */
+    static const xml_rule rules[] = {{"", NULL, "config", NULL},
+                                     {"config", NULL, "object", open_object},
+                                     {"object", NULL, "metadata", open_object_metadata},
+                                     {"object", NULL, "part", open_part},
+                                     {"part", NULL, "metadata", open_volume_metadata},
+                                     {"object", NULL, "volume", open_volume},
+                                     {"volume", NULL, "metadata", open_volume_metadata},
                                      {0}};
     static const struct {
         const char *volumes, *settings;

@@ -67,22 +67,30 @@ static uint8_t encode(double linear)
     return (uint8_t)(255 * srgb_from_linear(linear) + 0.5);
 }
 
-static void lay_over(const chiral_image *image, const uint8_t below[4])
+/* Neighbours are often equal, which saves most of the work. */
+static void blend_texels(const chiral_image *image, const layer_stack *stack)
 {
     float linear[256];
     srgb_fill_table(linear);
+    uint8_t last[4] = {0}, result[4] = {0};
     const uint8_t *end = image->pixels + 4 * (size_t)image->width * image->height;
     for (uint8_t *pixel = image->pixels; pixel < end; pixel += 4) {
-        const double alpha = pixel[3] / 255.0;
-        for (int i = 0; i < 3 && alpha < 1; i++)
-            pixel[i] = alpha > 0 ? encode(linear[pixel[i]] * alpha + linear[below[i]] * (1 - alpha))
-                                 : below[i];
-        pixel[3] = 255;
+        if (pixel == image->pixels || memcmp(pixel, last, sizeof last) != 0) {
+            const float texel[4] = {linear[pixel[0]], linear[pixel[1]], linear[pixel[2]],
+                                    (float)pixel[3] / 255};
+            const vec3 color = threemf_blend(stack, texel);
+            const double channels[3] = {color.x, color.y, color.z};
+            for (int i = 0; i < 3; i++)
+                result[i] = channels[i] == texel[i] ? pixel[i] : encode(channels[i]);
+            result[3] = 255;
+            memcpy(last, pixel, sizeof last);
+        }
+        memcpy(pixel, result, sizeof result);
     }
 }
 
 /* A picture that cannot be decoded stays as it is, for the renderer to warn of. */
-static bool flatten_image(const reader *source, const uint8_t below[4], chiral_id *id)
+static bool flatten_image(const reader *source, const layer_stack *stack, chiral_id *id)
 {
     const scene_image *original = &source->scene->images.items[*id];
     const uint64_t pixels = (uint64_t)original->header.width * original->header.height;
@@ -92,22 +100,25 @@ static bool flatten_image(const reader *source, const uint8_t below[4], chiral_i
         return reader_fail(source, "%s: %s", original->name, why.message);
     if (!image_decode(original->file, &original->header, &image, &why))
         return why.status != CHIRAL_ERROR_MEMORY || reader_fail_memory(source);
-    lay_over(&image, below);
+    blend_texels(&image, stack);
     *id = chiral_scene_add_image(source->scene, &image, source->error);
     chiral_image_free(&image);
     return *id != CHIRAL_NONE;
 }
 
-bool threemf_flatten_texture(threemf_file *file, uint32_t texture, const float below[3],
+bool threemf_flatten_texture(threemf_file *file, const layer_stack *stack, uint32_t texture,
                              chiral_id *material)
 {
-    const uint8_t bytes[4] = {encode(below[0]), encode(below[1]), encode(below[2])};
-    const threemf_key key = {KEY_FLATTENED, {texture, bytes[0], bytes[1], bytes[2]}};
+    const char *key = (const char *)stack;
+    const size_t size = (size_t)((const char *)(stack->layers + stack->count) - key);
     *material = CHIRAL_NONE;
-    if (threemf_find(file, key, material) || file->flattened_count == MOST_FLATTENED)
+    if (name_table_find(&file->flattened, key, size, material) ||
+        file->flattened_count == MOST_FLATTENED)
         return true;
     file->flattened_count++;
     chiral_map map = file->textures.items[texture].map;
-    return flatten_image(file->source, bytes, &map.image) &&
-           add_textured_material(file, map, material) && threemf_note(file, key, *material);
+    return flatten_image(file->source, stack, &map.image) &&
+           add_textured_material(file, map, material) &&
+           (name_table_set(&file->flattened, key, size, *material) ||
+            reader_fail_memory(file->source));
 }

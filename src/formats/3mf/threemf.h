@@ -62,6 +62,16 @@ typedef struct group_recipe {
     bool multiplies[MOST_LAYERS];
 } group_recipe;
 
+/* The layers of one <multi>. A texture's colour is white, unless a texel stands in for it. */
+typedef struct layer_stack {
+    uint32_t count;
+    uint32_t has_material; /* The first layer is one. */
+    struct stack_layer {
+        float color[4];
+        uint32_t texture, multiplies;
+    } layers[MOST_LAYERS];
+} layer_stack;
+
 /* A slicer's notes on an object, or on one of the volumes that it is made of. */
 typedef struct slicer_volume {
     const char *name;
@@ -95,6 +105,7 @@ typedef struct threemf_file {
     ARRAY(threemf_texture) textures;
     group_recipe recipe;
     chiral_id plain_material, tinted_material;
+    name_table flattened; /* Materials, by their layer_stack. */
     uint32_t flattened_count;
     bool has_warned_of_properties, has_warned_of_layers;
 
@@ -112,7 +123,6 @@ typedef struct threemf_key {
         KEY_TEXTURE,       /* model, id */
         KEY_MODEL,         /* part */
         KEY_IMAGE,         /* part */
-        KEY_FLATTENED,     /* texture, the colour below it */
         KEY_SLICER_OBJECT, /* id */
         KEY_SLICER_VOLUME, /* the object's id, the component's id */
         KEY_MESH           /* object, first triangle, count, filament */
@@ -155,8 +165,6 @@ bool threemf_open_texture2dgroup(void *user, const xml_element *element);
 bool threemf_open_tex2coord(void *user, const xml_element *element);
 bool threemf_open_compositematerials(void *user, const xml_element *element);
 bool threemf_open_composite(void *user, const xml_element *element);
-bool threemf_open_multiproperties(void *user, const xml_element *element);
-bool threemf_open_multi(void *user, const xml_element *element);
 
 /* A missing group or member is a warning, and gives NO_INDEX. */
 bool threemf_find_group(threemf_file *file, const xml_element *element, uint32_t id,
@@ -164,11 +172,29 @@ bool threemf_find_group(threemf_file *file, const xml_element *element, uint32_t
 bool threemf_find_property(threemf_file *file, const xml_element *element, uint32_t group,
                            uint32_t member, uint32_t *property);
 
+/* White for NO_INDEX. */
+threemf_property threemf_property_or_white(const threemf_file *file, uint32_t property);
+
+/* Adds to the open group. One without a material gets the white one that vertex colours tint. */
+bool threemf_add_member(threemf_file *file, threemf_property member);
+
 /* Reads #RRGGBB or #RRGGBBAA. */
 bool threemf_parse_color(text_span text, float color[4]);
 
 bool threemf_add_material(threemf_file *file, const chiral_material *material, chiral_id *id);
 bool threemf_add_plastic(threemf_file *file, const char *name, const float color[4], chiral_id *id);
+
+/* layers.c */
+
+/* The linear colour where the stack's texture has `texel`. */
+vec3 threemf_blend(const layer_stack *stack, const float texel[4]);
+
+bool threemf_open_multiproperties(void *user, const xml_element *element);
+bool threemf_open_multi(void *user, const xml_element *element);
+
+/* A triangle has one material, so it is a warning if its corners need different pictures. */
+bool threemf_check_gradient(threemf_file *file, const xml_element *element,
+                            const uint32_t properties[3]);
 
 /* textures.c */
 
@@ -177,8 +203,9 @@ bool threemf_open_texture2d(void *user, const xml_element *element);
 /* Gives the texture its image and its material, unless it has them. */
 bool threemf_use_texture(threemf_file *file, const xml_element *element, uint32_t texture);
 
-/* The material of a texture as it looks over a colour, or CHIRAL_NONE if there are too many. */
-bool threemf_flatten_texture(threemf_file *file, uint32_t texture, const float below[3],
+/* The material of the stack's texture with all its layers worked in, or CHIRAL_NONE if there are
+ * too many such. */
+bool threemf_flatten_texture(threemf_file *file, const layer_stack *stack, uint32_t texture,
                              chiral_id *material);
 
 /* slicer.c */

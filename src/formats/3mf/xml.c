@@ -1,23 +1,23 @@
 #include "formats/3mf/xml.h"
 
+#include "formats/3mf/xml_scan.h"
 #include "formats/text.h"
 
-#include <expat.h>
+#include <math.h>
 
-/* Expat scans an unfinished token again for each piece, so pieces are not small. */
-enum { PIECE_BYTES = 4 << 20, DEEPEST_RULE = 8, DEEPEST_ELEMENT = 256, LONGEST_NUMBER = 400 };
+enum { DEEPEST_RULE = 8 };
 
 struct xml_element {
     const reader *source;
     const char *part;
-    XML_Parser parser;
     const xml_rule *rules;
     void *user;
-    bool has_failed;
 
     const char *path[DEEPEST_RULE + 1]; /* "", then the open elements that have rules. */
-    size_t depth, skipped_depth;
-    const char **attributes;
+    size_t depth;
+    uint64_t line;
+    const char *texts;
+    const xml_attribute *attributes, *end;
 };
 
 static void describe(const xml_element *element, chiral_error *message, const char *format,
@@ -27,9 +27,9 @@ static void describe(const xml_element *element, chiral_error *message, const ch
                      va_list arguments)
 {
     error_set_list(message, CHIRAL_ERROR_INPUT, format, arguments);
-    error_set(message, CHIRAL_ERROR_INPUT, "%s: %s, line %lu: <%s>: %s", element->source->name,
-              element->part, XML_GetCurrentLineNumber(element->parser),
-              element->path[element->depth], message->message);
+    error_set(message, CHIRAL_ERROR_INPUT, "%s: %s, line %llu: <%s>: %s", element->source->name,
+              element->part, (unsigned long long)element->line, element->path[element->depth],
+              message->message);
 }
 
 void xml_set_error(const xml_element *element, const char *format, ...)
@@ -50,80 +50,48 @@ bool xml_warn(const xml_element *element, const char *format, ...)
     return warn(&element->source->options->warnings, element->source->error, "%s", warning.message);
 }
 
-static void stop(xml_element *element)
+static const xml_rule *find_rule(const xml_element *element, xml_name name)
 {
-    element->has_failed = true;
-    XML_StopParser(element->parser, XML_FALSE);
-}
-
-static const xml_rule *find_rule(const xml_element *element, const char *name)
-{
-    const char *colon = strchr(name, ':');
-    name = colon ? colon + 1 : name;
+    const char *space = element->texts + name.space;
     for (const xml_rule *rule = element->rules; rule->name; rule++)
-        if (strcmp(rule->name, name) == 0 &&
+        if (strcmp(rule->name, element->texts + name.local) == 0 &&
             strcmp(rule->parent, element->path[element->depth]) == 0)
-            return rule;
+            return !*space || text_is_listed(space, rule->spaces) ? rule : NULL;
     return NULL;
 }
 
-static void open_element(void *user, const char *name, const char **attributes)
+static bool visit_tags(void *user, const xml_batch *batch)
 {
     xml_element *element = user;
-    const bool is_skipped = element->skipped_depth > 0 || element->depth == DEEPEST_RULE;
-    const xml_rule *rule = is_skipped ? NULL : find_rule(element, name);
-    if (!rule) {
-        if (++element->skipped_depth == DEEPEST_ELEMENT) {
-            xml_set_error(element, "elements are nested too deep; the limit is %d levels",
-                          DEEPEST_ELEMENT);
-            stop(element);
-        }
-        return;
+    const xml_record *record = batch->record;
+    const xml_rule *rule = NULL;
+    element->texts = record->texts.items;
+    for (size_t i = 0; i < record->tags.count; i++) {
+        const xml_tag *tag = &record->tags.items[i];
+        const size_t depth = batch->depth + tag->depth;
+        element->line = batch->line + tag->line;
+        if (depth >= XML_DEEPEST)
+            return xml_fail(element, "elements are nested too deep; the limit is %d levels",
+                            XML_DEEPEST);
+        if (depth > element->depth || depth == DEEPEST_RULE)
+            continue;
+        element->depth = depth;
+        if (i == 0 || tag->depth != tag[-1].depth || tag->name.local != tag[-1].name.local)
+            rule = find_rule(element, tag->name);
+        if (!rule && depth == 0 && tag->name.space > 0)
+            return reader_fail(element->source, "%s is not 3MF: its root is <%.40s> of %s",
+                               element->part, element->texts + tag->name.local,
+                               element->texts + tag->name.space);
+        if (!rule)
+            continue;
+        element->path[++element->depth] = rule->name;
+        element->attributes =
+            tag->end > 0 ? record->attributes.items + (i > 0 ? tag[-1].end : 0) : NULL;
+        element->end = tag->end > 0 ? record->attributes.items + tag->end : NULL;
+        if (rule->open && !rule->open(element->user, element))
+            return false;
     }
-    element->path[++element->depth] = rule->name;
-    element->attributes = attributes;
-    if (rule->open && !rule->open(element->user, element))
-        stop(element);
-}
-
-static void close_element(void *user, const char *name)
-{
-    (void)name;
-    xml_element *element = user;
-    --*(element->skipped_depth > 0 ? &element->skipped_depth : &element->depth);
-}
-
-/* Only a DTD can declare entities, which may expand without bound or name other files. */
-static void refuse_doctype(void *user, const char *name, const char *system_id,
-                           const char *public_id, int has_subset)
-{
-    (void)name, (void)system_id, (void)public_id, (void)has_subset;
-    xml_element *element = user;
-    reader_set_error(element->source,
-                     "%s has a DOCTYPE, which 3MF forbids; entities are not expanded",
-                     element->part);
-    stop(element);
-}
-
-static bool parse_piece(xml_element *element, package_stream *stream)
-{
-    const int size = stream->left < PIECE_BYTES ? (int)stream->left : PIECE_BYTES;
-    void *piece = XML_GetBuffer(element->parser, size + 1);
-    if (!piece)
-        return reader_fail_memory(element->source);
-    if (!package_read(stream, piece, size))
-        return false;
-    if (XML_ParseBuffer(element->parser, size, stream->left == 0) == XML_STATUS_OK)
-        return true;
-    if (element->has_failed)
-        return false;
-    const enum XML_Error code = XML_GetErrorCode(element->parser);
-    if (code == XML_ERROR_NO_MEMORY)
-        return reader_fail_memory(element->source);
-    const bool is_cut = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN;
-    return reader_fail(element->source, "%s, line %lu: invalid XML: %s", element->part,
-                       XML_GetCurrentLineNumber(element->parser),
-                       is_cut ? "it ends early" : XML_ErrorString(code));
+    return true;
 }
 
 bool xml_read(const package *owner, chiral_id part, const xml_rule *rules, void *user)
@@ -131,34 +99,39 @@ bool xml_read(const package *owner, chiral_id part, const xml_rule *rules, void 
     package_stream stream;
     if (!package_begin(owner, part, &stream))
         return false;
-    xml_element element = {.source = owner->source,
-                           .part = stream.name,
-                           .parser = XML_ParserCreate(NULL),
-                           .rules = rules,
-                           .user = user,
-                           .path = {""}};
-    bool done = element.parser || reader_fail_memory(owner->source);
-    if (done) {
-        XML_SetUserData(element.parser, &element);
-        XML_SetElementHandler(element.parser, open_element, close_element);
-        XML_SetStartDoctypeDeclHandler(element.parser, refuse_doctype);
-        do
-            done = parse_piece(&element, &stream);
-        while (done && stream.left > 0);
-    }
-    XML_ParserFree(element.parser);
+    xml_element element = {owner->source, stream.name, rules, user, .path = {""}};
+    const bool done = xml_scan(&stream, rules->spaces != NULL, visit_tags, &element);
     package_end(&stream);
     return done;
 }
 
-const char *xml_text(const xml_element *element, const char *name)
+/* Names are short, and mostly differ at once. */
+static inline bool is_same_name(const char *a, const char *b)
 {
-    for (const char **attribute = element->attributes; *attribute; attribute += 2) {
-        const char *own = *name == ':' ? strchr(*attribute, ':') : *attribute;
-        if (own && *own == *name && strcmp(own, name) == 0)
-            return attribute[1];
-    }
+    while (*a && *a == *b)
+        a++, b++;
+    return *a == *b;
+}
+
+static inline const xml_attribute *find_attribute(const xml_element *element, const char *space,
+                                                  const char *name)
+{
+    for (const xml_attribute *at = element->attributes; at != element->end; at++)
+        if (is_same_name(element->texts + at->name.local, name) &&
+            is_same_name(element->texts + at->name.space, space))
+            return at;
     return NULL;
+}
+
+const char *xml_text_in(const xml_element *element, const char *space, const char *name)
+{
+    const xml_attribute *found = find_attribute(element, space, name);
+    return found ? element->texts + found->text : NULL;
+}
+
+const char *xml_namespace(const xml_element *element, const char *prefix)
+{
+    return xml_text_in(element, XML_DECLARATIONS, prefix);
 }
 
 bool xml_require(const xml_element *element, const char *name)
@@ -179,37 +152,37 @@ bool xml_get_choice(const xml_element *element, const char *name, const char *co
     return !text || xml_fail(element, "%s=\"%.40s\" is not known", name, text);
 }
 
-/* The scanner may look past the end of its text, which Expat's strings do not allow for. */
-static bool read_number(const xml_element *element, const char *name, text_span word, double *value)
+static bool store_number(const xml_element *element, const char *name, double value, size_t place,
+                         double *reals, uint32_t *wholes)
 {
-    char padded[LONGEST_NUMBER + MEMORY_SLACK];
-    const size_t length = word.length < LONGEST_NUMBER ? word.length : LONGEST_NUMBER;
-    memset(mempcpy(padded, word.start, length), 0, MEMORY_SLACK);
-    const char *end = text_read_number(padded, value);
-    return (end && (size_t)(end - padded) == word.length) ||
-           xml_fail(element, "%s: '%.*s' %s", name, text_quoted_length(padded), padded,
-                    text_number_fault(padded));
+    if (wholes && !(value >= 0 && value <= INT32_MAX && value == (uint32_t)value))
+        return xml_fail(element, "%s: %g is not a whole number from 0 to %d", name, value,
+                        INT32_MAX);
+    if (wholes)
+        wholes[place] = (uint32_t)value;
+    if (reals)
+        reals[place] = value;
+    return true;
 }
 
 /* Into whichever of `reals` and `wholes` is not NULL. */
-static bool get_list(const xml_element *element, const char *name, size_t most, double *reals,
-                     uint32_t *wholes, size_t *count)
+static inline bool get_list(const xml_element *element, const char *name, size_t most,
+                            double *reals, uint32_t *wholes, size_t *count)
 {
-    const char *text = xml_text(element, name), *at = text_skip_space(text ? text : "");
-    size_t found = 0;
+    const xml_attribute *stated = find_attribute(element, "", name);
+    size_t found = stated && !isnan(stated->number);
+    if (found > 0 && !store_number(element, name, stated->number, 0, reals, wholes))
+        return false;
+    const char *at = stated && found == 0 ? text_skip_space(element->texts + stated->text) : "";
     for (; *at && found < most; found++) {
-        const text_span word = {at, (size_t)(text_word_end(at) - at)};
         double value;
-        if (!read_number(element, name, word, &value))
+        const char *end = text_read_number(at, &value);
+        if (end != text_word_end(at))
+            return xml_fail(element, "%s: '%.*s' %s", name, text_quoted_length(at), at,
+                            text_number_fault(at));
+        if (!store_number(element, name, value, found, reals, wholes))
             return false;
-        if (wholes && !(value >= 0 && value <= INT32_MAX && value == (uint32_t)value))
-            return xml_fail(element, "%s: %g is not a whole number from 0 to %d", name, value,
-                            INT32_MAX);
-        if (wholes)
-            wholes[found] = (uint32_t)value;
-        if (reals)
-            reals[found] = value;
-        at = text_skip_space(at + word.length);
+        at = text_skip_space(end);
     }
     if (count)
         *count = found;

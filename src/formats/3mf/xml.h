@@ -1,7 +1,8 @@
 /* Reading an XML part element by element, with messages that name the part and the line.
  *
- * Elements are known by their parent and their name without its prefix, which tells apart all that
- * 3MF and its extensions define. A getter leaves its result alone where the attribute is absent. */
+ * Elements are known by their parent, their name and their namespace. One in no namespace, as
+ * scripts write them, is taken at its word. A getter leaves its result alone where the attribute is
+ * absent. */
 #ifndef FORMATS_3MF_XML_H
 #define FORMATS_3MF_XML_H
 
@@ -10,8 +11,9 @@
 typedef struct xml_element xml_element;
 
 typedef struct xml_rule {
-    const char *parent;                                   /* "" for the root. */
-    const char *name;                                     /* NULL ends a list of rules. */
+    const char *parent;        /* "" for the root. */
+    const char *const *spaces; /* They end with NULL. NULL in a part that has no namespaces. */
+    const char *name;          /* NULL ends a list of rules. */
     bool (*open)(void *user, const xml_element *element); /* May be NULL. */
 } xml_rule;
 
@@ -24,8 +26,17 @@ void xml_set_error(const xml_element *element, const char *format, ...) PRINTF_L
 bool xml_warn(const xml_element *element, const char *format, ...) PRINTF_LIKE(2)
     __attribute__((warn_unused_result));
 
-/* NULL if it is absent. A name such as ":path" stands for that name with any prefix. */
-const char *xml_text(const xml_element *element, const char *name);
+/* These give NULL if it is absent. Only an attribute with a prefix is in a namespace. */
+const char *xml_text_in(const xml_element *element, const char *space, const char *name);
+
+static inline const char *xml_text(const xml_element *element, const char *name)
+{
+    return xml_text_in(element, "", name);
+}
+
+/* What the element itself declares a prefix to stand for. */
+const char *xml_namespace(const xml_element *element, const char *prefix);
+
 bool xml_require(const xml_element *element, const char *name);
 
 /* The position of the value among `words`, which end with NULL. */
