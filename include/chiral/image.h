@@ -10,8 +10,13 @@ typedef struct chiral_image {
     uint8_t *pixels;
 } chiral_image;
 
-/* Reads PNG, JPEG, WebP, TGA or BMP; "-" is standard input. After a failure `image` is empty. */
+/* Reads PNG, JPEG, WebP, TGA or BMP; "-" is standard input. Gamma and colour profiles are ignored.
+ * Colours of 16 bits are cut to 8, but 16-bit grey, which stands for depths or heights, is refused.
+ * After a failure `image` is empty. */
 CHIRAL_API bool chiral_image_load(const char *path, chiral_image *image, chiral_error *error);
+
+/* The same without decoding: `image` gets its width and height, and no pixels. */
+CHIRAL_API bool chiral_image_load_size(const char *path, chiral_image *image, chiral_error *error);
 
 /* Releases the pixels that the library allocated, and leaves `image` empty. */
 CHIRAL_API void chiral_image_free(chiral_image *image);

@@ -6,9 +6,7 @@
 #include <chiral/image.h>
 
 typedef enum chiral_movie_format {
-    /* At most 255 colours a frame, and alpha only on or off. Players slow down a GIF of more than
-     * 50 frames a second, so frames past that rate are left out. */
-    CHIRAL_MOVIE_GIF,
+    CHIRAL_MOVIE_GIF, /* At most 255 colours a frame, and alpha only on or off. */
     CHIRAL_MOVIE_WEBP /* Lossless, with alpha. At most 16383 pixels a side. */
 } chiral_movie_format;
 
@@ -19,7 +17,9 @@ CHIRAL_API chiral_movie *chiral_movie_create(chiral_movie_format format, uint32_
                                              uint32_t height, chiral_error *error);
 CHIRAL_API void chiral_movie_destroy(chiral_movie *movie);
 
-/* Adds a frame of the movie's size, to be shown for `seconds`: above 0, and at most 600. */
+/* Adds a frame of the movie's size, to be shown for `seconds`: above 0, and at most 600. Players
+ * slow down a GIF of more than 50 frames a second and a WebP of more than 90, so frames past those
+ * rates are left out. */
 CHIRAL_API bool chiral_movie_add(chiral_movie *movie, const chiral_image *frame, double seconds,
                                  chiral_error *error);
 

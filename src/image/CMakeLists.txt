@@ -11,6 +11,7 @@ target_sources(chiral_objects PRIVATE
     encode_npy.c
     encode_png.c
     environment.c
+    png_band.c
     radiance.c
 )
 
@@ -20,12 +21,12 @@ target_link_libraries(chiral_objects PRIVATE PkgConfig::codecs)
 # stb is compiled in from its headers: its shared library has settings that any user can change.
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 target_include_directories(chiral_objects SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-set_source_files_properties(decode_bitmap.c encode_png.c TARGET_DIRECTORY chiral_objects
+set_source_files_properties(decode_bitmap.c png_band.c TARGET_DIRECTORY chiral_objects
     PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 
 # These loop over bytes, with no floating point for the vectoriser to fuse.
-set_property(SOURCE compare.c diff.c encode_png.c radiance.c TARGET_DIRECTORY chiral_objects
-    APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
+set_property(SOURCE compare.c diff.c encode_png.c png_band.c radiance.c
+    TARGET_DIRECTORY chiral_objects APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
 
 # ../pipeline compiles filter/, once for each instruction set.
 add_subdirectory(movie)

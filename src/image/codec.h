@@ -17,9 +17,11 @@ typedef struct canvas {
 uint8_t *canvas_row(const canvas *out, uint32_t y);
 void canvas_finish_row(const canvas *out, uint32_t y);
 
-/* A format reads all of `header` but `format`, and later fills the pixels. */
+/* A format reads all of `header` but `format`, and later fills the pixels. If its library
+ * brings room of its own for a whole picture, it may free the canvas's and put that in its place.
+ */
 typedef bool header_reader(byte_span file, image_header *header, chiral_error *error);
-typedef bool pixel_reader(byte_span file, const canvas *out, chiral_error *error);
+typedef bool pixel_reader(byte_span file, canvas *out, chiral_error *error);
 
 header_reader decode_png_header, decode_jpeg_header, decode_webp_header, decode_bitmap_header;
 pixel_reader decode_png, decode_jpeg, decode_webp, decode_bitmap;

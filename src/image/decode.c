@@ -120,14 +120,15 @@ static bool fill_canvas(byte_span file, const image_header *header, canvas *out,
     const size_t rows = out->read_band ? IMAGE_BAND_ROWS + 1 : header->height;
     out->image =
         (chiral_image){header->width, header->height, memory_allocate(header->width * rows, 4)};
+    const bool has_room = out->image.pixels;
     errno = 0;
-    const bool done = out->image.pixels && codecs[header->format].read_pixels(file, out, error);
+    if (has_room && codecs[header->format].read_pixels(file, out, error))
+        return true;
     /* The libraries take some failed allocations for damage. */
-    if (!done && (!out->image.pixels || errno == ENOMEM))
+    if (!has_room || errno == ENOMEM)
         fail_memory(error);
-    if (!done)
-        chiral_image_free(&out->image);
-    return done;
+    chiral_image_free(&out->image);
+    return false;
 }
 
 bool image_decode(byte_span file, const image_header *header, chiral_image *image,
@@ -150,21 +151,44 @@ bool image_decode_bands(byte_span file, const image_header *header, band_reader 
     return done;
 }
 
-bool chiral_image_load(const char *path, chiral_image *image, chiral_error *error)
+/* Two depth maps would pass for equal if they differed by less than 256 steps. */
+static bool check_is_picture(const image_header *header, chiral_error *error)
 {
-    *image = (chiral_image){0};
+    return !header->is_grey16 ||
+           fail(error, CHIRAL_ERROR_INPUT,
+                "holds 16-bit values, such as depths, that 8 bits would round; read it with a "
+                "library that keeps them, or save it with 8");
+}
+
+/* Only the header, if `image` is NULL. */
+static bool load(const char *path, image_header *header, chiral_image *image, chiral_error *error)
+{
     const chiral_limits limits = chiral_limits_default();
     blob contents;
     if (!file_read(path, limits.unpacked_bytes, &contents, error))
         return false;
 
     const byte_span file = {contents.bytes, contents.size};
-    image_header header;
     chiral_error cause;
-    const bool done = image_read_header(file, limits.texture_side, &header, &cause) &&
-                      image_decode(file, &header, image, &cause);
+    const bool done =
+        image_read_header(file, limits.texture_side, header, &cause) &&
+        (!image || (check_is_picture(header, &cause) && image_decode(file, header, image, &cause)));
     free(contents.bytes);
     return done || fail(error, cause.status, "%s: %s", file_input_name(path), cause.message);
+}
+
+bool chiral_image_load(const char *path, chiral_image *image, chiral_error *error)
+{
+    *image = (chiral_image){0};
+    return load(path, &(image_header){0}, image, error);
+}
+
+bool chiral_image_load_size(const char *path, chiral_image *image, chiral_error *error)
+{
+    image_header header;
+    const bool done = load(path, &header, NULL, error);
+    *image = done ? (chiral_image){header.width, header.height, NULL} : (chiral_image){0};
+    return done;
 }
 
 void chiral_image_free(chiral_image *image)

@@ -13,6 +13,7 @@ typedef struct image_header {
     image_format format;
     uint32_t width, height;
     bool has_alpha;
+    bool is_grey16;   /* As depths and heights are stored. */
     bool is_streamed; /* Its rows are decoded from the top down, each of them once. */
 } image_header;
 

@@ -1,8 +1,16 @@
 /* TGA and BMP through a private copy of stb_image. It makes up the bytes that a short file lacks,
  * so it reads through callbacks that notice. */
+#include "base/memory.h"
 #include "image/codec.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* For the sake of huge pages. Without the attributes, stb's loops would reload at every byte. */
+static __attribute__((malloc, noinline)) void *allocate_for_stb(size_t size)
+{
+    return memory_allocate(size, 1);
+}
 
 #ifndef __clang_analyzer__ /* It would report on stb's code. */
 #define STB_IMAGE_STATIC
@@ -14,6 +22,9 @@
 #define STBI_NO_SIMD
 #define STBI_NO_STDIO
 #define STBI_ASSERT(condition) ((void)0) /* Some of its assertions are about the input. */
+#define STBI_MALLOC allocate_for_stb
+#define STBI_REALLOC realloc
+#define STBI_FREE free
 #include <stb_image.h>
 
 enum { TGA_FLAGS = 17, TGA_RIGHT_TO_LEFT = 0x10 };
@@ -109,6 +120,8 @@ static bool check_palette(byte_span file, const chiral_image *image, chiral_erro
         return true;
     /* As many as stb reads. */
     const int64_t colors = (start - FILE_HEADER - (is_old ? 2 : 1) * header) / (is_old ? 3 : 4);
+    if (colors >= 1 << depth)
+        return true;
     const size_t row_bits = (image->width * depth + 31) / 32 * 32;
     for (size_t y = 0; y < image->height; y++) {
         for (size_t x = 0; x < image->width; x++) {
@@ -124,9 +137,9 @@ static bool check_palette(byte_span file, const chiral_image *image, chiral_erro
     return true;
 }
 
-bool decode_bitmap(byte_span file, const canvas *out, chiral_error *error)
+bool decode_bitmap(byte_span file, canvas *out, chiral_error *error)
 {
-    const chiral_image *image = &out->image;
+    chiral_image *image = &out->image;
     /* Nothing packs better than TGA's runs: 128 pixels in two bytes. */
     if (image_size(image) / 4 / 64 > file.size)
         return fail_truncated(error);
@@ -135,19 +148,12 @@ bool decode_bitmap(byte_span file, const canvas *out, chiral_error *error)
 
     source from = {.file = file};
     int width, height;
-    uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, NULL, 4);
-    const bool whole = pixels && !from.ran_out && (uint32_t)width == image->width &&
-                       (uint32_t)height == image->height;
-    if (whole) {
-        memcpy(image->pixels, pixels, image_size(image));
-        ignore_blank_alpha(image);
-    }
-    stbi_image_free(pixels);
-    if (whole)
-        return true;
+    free(image->pixels);
+    image->pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, NULL, 4);
     if (from.ran_out)
         return fail_truncated(error);
-    if (!pixels && strcmp(stbi_failure_reason(), "outofmem") == 0)
-        return fail_memory(error);
-    return fail(error, CHIRAL_ERROR_INPUT, "is a damaged TGA or BMP file");
+    if (!image->pixels || (uint32_t)width != image->width || (uint32_t)height != image->height)
+        return fail(error, CHIRAL_ERROR_INPUT, "is a damaged TGA or BMP file");
+    ignore_blank_alpha(image);
+    return true;
 }

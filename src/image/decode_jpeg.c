@@ -160,7 +160,7 @@ bool decode_jpeg_header(byte_span file, image_header *header, chiral_error *erro
     return read_file(file, header, NULL, error);
 }
 
-bool decode_jpeg(byte_span file, const canvas *out, chiral_error *error)
+bool decode_jpeg(byte_span file, canvas *out, chiral_error *error)
 {
     return read_file(file, &(image_header){0}, out, error);
 }

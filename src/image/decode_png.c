@@ -1,4 +1,5 @@
-/* PNG through libspng. Gamma and colour profiles are ignored, as glTF asks. */
+/* PNG through libspng. Gamma and colour profiles are ignored, as glTF asks, and a sample of 16
+ * bits keeps its high byte. */
 #include "image/codec.h"
 
 #include <spng.h>
@@ -11,12 +12,20 @@ static bool succeeded(int result, chiral_error *error)
         return fail_memory(error);
     if (result == SPNG_IO_EOF || result == SPNG_EIDAT_TOO_SHORT)
         return fail_truncated(error);
+    if (result == SPNG_ECHUNK_LIMITS)
+        return fail(error, CHIRAL_ERROR_INPUT, "has too much metadata; save it again without");
     return fail(error, CHIRAL_ERROR_INPUT, "is a damaged PNG file (%s)", spng_strerror(result));
 }
 
+/* libspng unpacks texts and profiles, though we have no use for them. */
 static int attach(spng_ctx *decoder, byte_span file)
 {
-    return decoder ? spng_set_png_buffer(decoder, file.bytes, file.size) : SPNG_EMEM;
+    enum { MOST_UNPACKED_NOTES = 32 << 20 };
+    if (!decoder)
+        return SPNG_EMEM;
+    const size_t room = file.size + MOST_UNPACKED_NOTES;
+    const int result = spng_set_chunk_limits(decoder, room < INT32_MAX ? room : INT32_MAX, room);
+    return result == SPNG_OK ? spng_set_png_buffer(decoder, file.bytes, file.size) : result;
 }
 
 bool decode_png_header(byte_span file, image_header *header, chiral_error *error)
@@ -31,6 +40,8 @@ bool decode_png_header(byte_span file, image_header *header, chiral_error *error
         header->width = fields.width;
         header->height = fields.height;
         header->is_streamed = fields.interlace_method == SPNG_INTERLACE_NONE;
+        header->is_grey16 =
+            fields.color_type == SPNG_COLOR_TYPE_GRAYSCALE && fields.bit_depth == 16;
         header->has_alpha = fields.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
                             fields.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA ||
                             spng_get_trns(decoder, &transparent) == SPNG_OK;
@@ -51,10 +62,14 @@ static int read_rows(spng_ctx *decoder, const canvas *out)
         if (result == SPNG_OK || result == SPNG_EOI)
             canvas_finish_row(out, next.row_num);
     }
-    return result == SPNG_EOI ? SPNG_OK : result;
+    if (result != SPNG_EOI)
+        return result;
+    /* A chunk's CRC is checked only on the way to the next. No other fault there touches a pixel.
+     */
+    return spng_decode_chunks(decoder) == SPNG_ECHUNK_CRC ? SPNG_ECHUNK_CRC : SPNG_OK;
 }
 
-bool decode_png(byte_span file, const canvas *out, chiral_error *error)
+bool decode_png(byte_span file, canvas *out, chiral_error *error)
 {
     /* Each chunk's CRC already covers the data, so zlib's own checksum would only cost time. */
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);

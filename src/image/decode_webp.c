@@ -30,7 +30,7 @@ bool decode_webp_header(byte_span file, image_header *header, chiral_error *erro
     return true;
 }
 
-bool decode_webp(byte_span file, const canvas *out, chiral_error *error)
+bool decode_webp(byte_span file, canvas *out, chiral_error *error)
 {
     const chiral_image *image = &out->image;
     WebPDecoderConfig config;

@@ -139,6 +139,22 @@ static void the_diff_makes_one_step_in_one_pixel_stand_out(void **state)
     free(b.pixels);
 }
 
+static void the_diff_fades_what_is_equal_and_marks_what_is_tolerated(void **state)
+{
+    (void)state;
+    chiral_image a = filled(21, 1, 0), b = filled(21, 1, 0), diff;
+    at(&a, 1, 0)[3] = at(&b, 1, 0)[3] = 255;
+    at(&b, 2, 0)[1] = 3;
+    at(&b, 20, 0)[2] = 232;
+    assert_true(chiral_image_diff(&a, &b, &(chiral_tolerance){.channel = 3}, &diff, NULL));
+    assert_memory_equal(at(&diff, 0, 0), "\xff\xff\xff\xff\xaa\xaa\xaa\xff\x96\xc8\xff\xff", 12);
+    assert_memory_equal(at(&diff, 15, 0), "\x00\x46\xdc\xff", 4); /* All of the frame that fits. */
+    assert_memory_equal(at(&diff, 20, 0), "\x9b\x00\x00\xff", 4);
+    chiral_image_free(&diff);
+    free(a.pixels);
+    free(b.pixels);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_wide_row_of_the_largest_errors_does_not_overflow),
         cmocka_unit_test(random_pictures_agree_with_a_plain_loop),
         cmocka_unit_test(the_diff_makes_one_step_in_one_pixel_stand_out),
+        cmocka_unit_test(the_diff_fades_what_is_equal_and_marks_what_is_tolerated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,8 @@
 #include "image/encoders.h"
 #include "support/check.h"
 
+#include <endian.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -47,8 +49,8 @@ static void expect_no_partial_picture(blob file, const chiral_image *whole)
 
         const uint8_t intact = file.bytes[offset];
         file.bytes[offset] = (uint8_t)random_bits(&seed);
-        assert_true(decode(file.bytes, file.size, &header, &image, &error) ==
-                    (image.pixels != NULL));
+        const bool done = decode(file.bytes, file.size, &header, &image, &error);
+        assert_int_equal(done, image.pixels != NULL);
         chiral_image_free(&image);
         file.bytes[offset] = intact;
     }
@@ -130,6 +132,71 @@ static void interlaced_png_and_webp(void **state)
     expect_picture(file, expected, true, 0);
     file.size = WebPEncodeRGBA(pixels, WIDTH, HEIGHT, 4 * WIDTH, 95, &file.bytes);
     expect_picture(file, expected, true, 8);
+}
+
+/* The one chunk of data is also the last, whose CRC libspng does not reach by itself. */
+static void a_damaged_png_never_gives_other_pixels(void **state)
+{
+    (void)state;
+    uint8_t pixels[4 * PIXELS];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)random_bits(&seed);
+    const blob file = make_png(
+        (struct spng_ihdr){WIDTH, HEIGHT, 8, .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
+        (byte_span){pixels, sizeof pixels}, NULL, NULL);
+    for (size_t offset = 0; offset < file.size; offset += 7) {
+        chiral_image image;
+        file.bytes[offset] ^= 4;
+        if (decode(file.bytes, file.size, &(image_header){0}, &image, NULL))
+            assert_memory_equal(image.pixels, pixels, sizeof pixels);
+        file.bytes[offset] ^= 4;
+        chiral_image_free(&image);
+    }
+    free(file.bytes);
+}
+
+/* Two grey pixels, with a chunk after the header. Its name is the first four bytes. */
+static blob png_with_chunk(byte_span chunk)
+{
+    enum { HEADER_END = 33 };
+    const blob plain = png_pair(SPNG_COLOR_TYPE_GRAYSCALE, 8, BYTES(50, 200), NULL);
+    const blob file = {malloc(plain.size + chunk.size + 8), plain.size + chunk.size + 8};
+    uint8_t *next = mempcpy(file.bytes, plain.bytes, HEADER_END);
+    next = mempcpy(next, &(uint32_t){htobe32((uint32_t)chunk.size - 4)}, 4);
+    next = mempcpy(next, chunk.bytes, chunk.size);
+    next = mempcpy(next, &(uint32_t){htobe32(libdeflate_crc32(0, chunk.bytes, chunk.size))}, 4);
+    memcpy(next, plain.bytes + HEADER_END, plain.size - HEADER_END);
+    free(plain.bytes);
+    return file;
+}
+
+static void gamma_profiles_and_faulty_notes_change_no_png(void **state)
+{
+    (void)state;
+    static const byte_span chunks[] = {
+        {"gAMA\0\1\x86\xa0", 8}, {"sBIT\3", 5}, {"iCCPname\0\0not packed", 20}, {"tEXt", 4}};
+    for (size_t i = 0; i < COUNT_OF(chunks); i++)
+        expect_picture(png_with_chunk(chunks[i]), PAIR(50, 50, 50, 255, 200, 200, 200, 255), false,
+                       0);
+}
+
+static void a_png_note_is_not_unpacked_past_its_limit(void **state)
+{
+    (void)state;
+    enum { PLAIN = 34 << 20, ROOM = 1 << 20, HEAD = 7 };
+    uint8_t *zeros = calloc(PLAIN, 1), *chunk = malloc(ROOM);
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(1);
+    const size_t size = libdeflate_zlib_compress(packer, zeros, PLAIN,
+                                                 mempcpy(chunk, "zTXta\0", HEAD), ROOM - HEAD);
+    const blob file = png_with_chunk((byte_span){chunk, HEAD + size});
+    chiral_error error;
+    assert_false(decode(file.bytes, file.size, &(image_header){0}, &(chiral_image){0}, &error));
+    assert_contains(error.message, "too much metadata");
+    libdeflate_free_compressor(packer);
+    free(file.bytes);
+    free(chunk);
+    free(zeros);
 }
 
 static void jpeg_of_every_kind(void **state)
@@ -297,6 +364,9 @@ int main(void)
         cmocka_unit_test(jpeg_of_every_kind),
         cmocka_unit_test(png_of_every_colour_type),
         cmocka_unit_test(interlaced_png_and_webp),
+        cmocka_unit_test(a_damaged_png_never_gives_other_pixels),
+        cmocka_unit_test(gamma_profiles_and_faulty_notes_change_no_png),
+        cmocka_unit_test(a_png_note_is_not_unpacked_past_its_limit),
         cmocka_unit_test(tga_plain_and_packed),
         cmocka_unit_test(bmp_in_both_row_orders),
         cmocka_unit_test(a_bmp_keeps_to_its_palette),

@@ -55,6 +55,7 @@ static void a_gif_keeps_few_colours_and_comes_near_to_many(void **state)
     for (int i = 0; i < FRAMES; i++) {
         GraphicsControlBlock control;
         assert_int_equal(DGifSavedExtensionToGCB(gif, i, &control), GIF_OK);
+        assert_int_equal(control.DisposalMode, DISPOSE_BACKGROUND);
         assert_int_equal(control.DelayTime, i == 1 ? 4 : 3);
         const SavedImage *image = &gif->SavedImages[i];
         for (int pixel = 0; pixel < AREA; pixel++) {
@@ -92,6 +93,7 @@ static void a_webp_is_lossless(void **state)
     WebPAnimInfo info;
     assert_true(WebPAnimDecoderGetInfo(decoder, &info));
     assert_int_equal(info.loop_count, 0);
+    assert_int_equal(info.bgcolor, 0);
     assert_int_equal(info.frame_count, FRAMES);
     for (int i = 0, end; i < FRAMES; i++) {
         uint8_t *pixels;
@@ -99,6 +101,26 @@ static void a_webp_is_lossless(void **state)
         assert_int_equal(end, 125 * (i + 1));
         assert_memory_equal(pixels, frames[i], sizeof frames[i]);
     }
+    WebPAnimDecoderDelete(decoder);
+    free(file.bytes);
+}
+
+static void a_webp_that_is_too_fast_drops_frames_to_keep_time(void **state)
+{
+    (void)state;
+    frame frames[FRAMES];
+    make_frames(frames);
+    save(CHIRAL_MOVIE_WEBP, frames, 5, 0.008);
+    blob file;
+    assert_true(file_read("movie", UINT32_MAX, &file, NULL));
+    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.bytes, file.size}, NULL);
+    static const int ends[] = {11, 24, 40};
+    for (int i = 0, end; i < 3; i++) {
+        uint8_t *pixels;
+        assert_true(WebPAnimDecoderGetNext(decoder, &pixels, &end));
+        assert_int_equal(end, ends[i]);
+    }
+    assert_false(WebPAnimDecoderHasMoreFrames(decoder));
     WebPAnimDecoderDelete(decoder);
     free(file.bytes);
 }
@@ -126,6 +148,7 @@ int main(void)
         scratch_test(a_gif_keeps_few_colours_and_comes_near_to_many),
         scratch_test(a_gif_that_is_too_fast_drops_frames_to_keep_time),
         scratch_test(a_webp_is_lossless),
+        scratch_test(a_webp_that_is_too_fast_drops_frames_to_keep_time),
         scratch_test(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

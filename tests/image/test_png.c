@@ -8,6 +8,8 @@
 #include <spng.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum { LONGEST = 70 };
 
@@ -18,10 +20,13 @@ static void expect_srgb_file(const char *path, int color_type)
     spng_ctx *decoder = spng_ctx_new(0);
     struct spng_ihdr header;
     uint8_t intent;
+    uint32_t gamma;
     spng_set_png_buffer(decoder, file.bytes, file.size);
     assert_int_equal(spng_get_ihdr(decoder, &header), SPNG_OK);
     assert_int_equal(header.color_type, color_type);
     assert_int_equal(spng_get_srgb(decoder, &intent), SPNG_OK);
+    assert_int_equal(spng_get_gama_int(decoder, &gamma), SPNG_OK);
+    assert_int_equal(gamma, 45455);
     spng_ctx_free(decoder);
     free(file.bytes);
 }
@@ -115,6 +120,59 @@ static void bands_join_into_the_same_file_on_any_number_of_threads(void **state)
     }
 }
 
+/* Noise, which cannot be packed, so that the file is written in several parts. */
+static chiral_image large_noise(void)
+{
+    enum { WIDTH = 1100, HEIGHT = 600 };
+    const chiral_image image = {WIDTH, HEIGHT, malloc(4 * WIDTH * HEIGHT)};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < 4 * WIDTH * HEIGHT; i += 4)
+        memcpy(image.pixels + i, &(uint32_t){random_bits(&seed)}, 4);
+    return image;
+}
+
+static void expect_contents(const char *path, const void *bytes, size_t size)
+{
+    blob file;
+    assert_true(file_read(path, UINT32_MAX, &file, NULL));
+    assert_int_equal(file.size, size);
+    assert_memory_equal(file.bytes, bytes, size);
+    free(file.bytes);
+}
+
+static void a_file_written_in_parts_has_the_same_bytes(void **state)
+{
+    (void)state;
+    const chiral_image image = large_noise();
+    size_t size;
+    uint8_t *png = chiral_image_encode_png(&image, 1, &size, NULL);
+    expect_valid_file(png, size, &image);
+    for (uint32_t threads = 1; threads <= 5; threads += 4) {
+        assert_true(chiral_image_save_png(&image, "out.png", threads, NULL));
+        expect_contents("out.png", png, size);
+    }
+    free(png);
+    free(image.pixels);
+}
+
+static void a_write_that_fails_after_some_parts_leaves_the_old_file(void **state)
+{
+    (void)state;
+    const chiral_image image = large_noise();
+    assert_true(file_replace("out.png", &(byte_span){"old", 3}, 1, NULL));
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){3 << 19, usual.rlim_max});
+    chiral_error error;
+    const bool saved = chiral_image_save_png(&image, "out.png", 3, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(saved);
+    assert_string_equal(error.message, "out.png: cannot be written: File too large");
+    expect_contents("out.png", "old", 3);
+    assert_int_not_equal(access(".out.png.chiral-0.tmp", F_OK), 0);
+    free(image.pixels);
+}
+
 static void errors_name_the_file(void **state)
 {
     (void)state;
@@ -161,6 +219,12 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
     free(file.bytes);
 
     chiral_error error;
+    chiral_image image;
+    assert_false(chiral_image_load("depth.png", &image, &error));
+    assert_contains(error.message, "depth.png: holds 16-bit values");
+    assert_true(chiral_image_load_size("depth.png", &image, NULL));
+    assert_true(image.width == 3 && image.height == 2 && !image.pixels);
+
     depths[5] = 65.536F;
     assert_false(chiral_array_save_depth_png(&array, "deep.png", 1000, 1, &error));
     assert_contains(error.message, "from 0 to 65.535, not 65.536; lower the scale");
@@ -170,12 +234,36 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
     assert_false(file_read("deep.png", UINT32_MAX, &file, NULL));
 }
 
+static void depths_keep_their_places_across_bands(void **state)
+{
+    (void)state;
+    enum { WIDTH = 301, HEIGHT = 500, COUNT = WIDTH * HEIGHT };
+    static float depths[COUNT];
+    static uint16_t samples[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        depths[i] = (float)(i % 65521) / 4;
+    assert_true(chiral_array_save_depth_png(
+        &(chiral_array){WIDTH, HEIGHT, 1, CHIRAL_FLOAT32, depths}, "depth.png", 4, 3, NULL));
+    blob file;
+    assert_true(file_read("depth.png", UINT32_MAX, &file, NULL));
+    spng_ctx *decoder = spng_ctx_new(0);
+    spng_set_png_buffer(decoder, file.bytes, file.size);
+    assert_int_equal(spng_decode_image(decoder, samples, sizeof samples, SPNG_FMT_PNG, 0), SPNG_OK);
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(samples[i], i % 65521);
+    spng_ctx_free(decoder);
+    free(file.bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(pictures_round_trip_with_alpha_only_where_needed),
         cmocka_unit_test(bands_join_into_the_same_file_on_any_number_of_threads),
         scratch_test(depths_become_16_bit_grey_with_their_scale),
+        scratch_test(depths_keep_their_places_across_bands),
+        scratch_test(a_file_written_in_parts_has_the_same_bytes),
+        scratch_test(a_write_that_fails_after_some_parts_leaves_the_old_file),
         scratch_test(errors_name_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

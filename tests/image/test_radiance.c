@@ -53,6 +53,22 @@ static void rows_plain_or_packed_whole_or_cut(void **state)
                   true, true);
 }
 
+/* Radiance's own reader passes over a stretch of no bytes. */
+static void a_row_may_hold_the_longest_stretches_and_empty_ones(void **state)
+{
+    (void)state;
+    static const char opening[] =
+        "#?RADIANCE\n\n-Y 1 +X 128\n\2\2\0\200\0\377r\1r\377g\1g\377b\1b\200";
+    uint8_t file[sizeof opening - 1 + 128], *exponents = mempcpy(file, opening, sizeof opening - 1);
+    for (uint8_t x = 0; x < 128; x++)
+        exponents[x] = x;
+    radiance_image image;
+    assert_true(radiance_decode((byte_span){file, sizeof file}, MAX_SIDE, &image, NULL));
+    for (uint32_t x = 0; x < 128; x++)
+        assert_int_equal(image.pixels[x], 'r' | 'g' << 8 | 'b' << 16 | x << 24);
+    free(image.pixels);
+}
+
 static void refusals_name_their_cause(void **state)
 {
     (void)state;
@@ -83,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_plain_or_packed_whole_or_cut),
+        cmocka_unit_test(a_row_may_hold_the_longest_stretches_and_empty_ones),
         cmocka_unit_test(refusals_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

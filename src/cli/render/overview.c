@@ -18,9 +18,11 @@ bool overview_check(const batch *run, report *out)
                       asked->settings.height, asked->limits.picture_side, out);
 }
 
+typedef bool picture_loader(const char *path, chiral_image *picture, chiral_error *error);
+
 /* That of an input that failed has no size: any file of its name is from an earlier run. */
 static bool load_picture(const batch *run, const key_table *failed, size_t input,
-                         chiral_image *picture, report *out)
+                         picture_loader *load, chiral_image *picture, report *out)
 {
     const output_place first = {.name = run->inputs.entries[input].name,
                                 .view_word = view_word(run->asked, 0)};
@@ -28,7 +30,7 @@ static bool load_picture(const batch *run, const key_table *failed, size_t input
     *picture = (chiral_image){0};
     return keys_find(failed, input).count > 0 ||
            (pattern_expand(run->patterns->of[PASS_COLOR], &first, path, out) &&
-            chiral_image_load(path, picture, &out->error));
+            load(path, picture, &out->error));
 }
 
 /* Scene files may each state a size. */
@@ -37,11 +39,10 @@ static bool plan(const batch *run, const key_table *failed, sheet *grid, report 
     uint32_t width = 1, height = 1;
     for (size_t i = 0; i < run->inputs.count; i++) {
         chiral_image picture;
-        if (!load_picture(run, failed, i, &picture, out))
+        if (!load_picture(run, failed, i, chiral_image_load_size, &picture, out))
             return false;
         width = picture.width > width ? picture.width : width;
         height = picture.height > height ? picture.height : height;
-        chiral_image_free(&picture);
     }
     return sheet_plan(grid, run->inputs.count, run->asked->columns, width, height,
                       run->asked->limits.picture_side, out);
@@ -51,7 +52,7 @@ static bool fill(const batch *run, const key_table *failed, sheet *grid, report 
 {
     for (size_t i = 0; i < run->inputs.count; i++) {
         chiral_image picture;
-        if (!load_picture(run, failed, i, &picture, out))
+        if (!load_picture(run, failed, i, chiral_image_load, &picture, out))
             return false;
         const bool fits = picture.width < grid->cell_width && picture.height < grid->cell_height;
         /* The end of a long name tells the most. */

@@ -24,8 +24,7 @@
     X(PutExtensionTrailer)                                                                         \
     X(GCBToExtension)
 
-/* In hundredths of a second. Browsers show a frame with less for a whole tenth. */
-enum { SHORTEST_DELAY = 2, COLOR_BITS = 8 };
+enum { COLOR_BITS = 8 };
 
 typedef struct gif_state {
     struct {
@@ -37,7 +36,6 @@ typedef struct gif_state {
     ARRAY(uint8_t) bytes;
     bool lacks_memory; /* giflib does not check all of its writes. */
     uint8_t *indices;
-    int hundredths; /* Written so far. */
 } gif_state;
 
 static int keep_bytes(GifFileType *file, const GifByteType *bytes, int count)
@@ -79,22 +77,17 @@ static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *e
            fail_memory(error);
 }
 
-static bool add(void *memory, const chiral_image *frame, double end_seconds, chiral_error *error)
+static bool add(void *memory, const chiral_image *frame, int begin, int end, chiral_error *error)
 {
     gif_state *state = memory;
-    int delay = (int)(end_seconds * 100 + 0.5) - state->hundredths;
-    if (delay < SHORTEST_DELAY && state->hundredths > 0)
-        return true;
-    delay = delay < SHORTEST_DELAY ? SHORTEST_DELAY : delay;
-    state->hundredths += delay;
-
     uint8_t colors[PALETTE_SIZE][3];
     if (!palette_choose(frame, colors, state->indices))
         return fail_memory(error);
     const ColorMapObject palette = {PALETTE_SIZE, COLOR_BITS, false, (GifColorType *)colors};
     /* Each frame is wiped, or it would show through the clear pixels of the next. */
-    const GraphicsControlBlock control = {
-        .DisposalMode = DISPOSE_BACKGROUND, .DelayTime = delay, .TransparentColor = PALETTE_CLEAR};
+    const GraphicsControlBlock control = {.DisposalMode = DISPOSE_BACKGROUND,
+                                          .DelayTime = end - begin,
+                                          .TransparentColor = PALETTE_CLEAR};
     GifByteType block[4];
     const int size = (int)state->gif.GCBToExtension(&control, block);
     const int width = (int)frame->width, height = (int)frame->height;
@@ -111,8 +104,9 @@ static void close_file(gif_state *state)
     state->file = NULL;
 }
 
-static bool save(void *memory, const char *path, chiral_error *error)
+static bool save(void *memory, int end, const char *path, chiral_error *error)
 {
+    (void)end;
     gif_state *state = memory;
     close_file(state);
     return state->lacks_memory
@@ -129,4 +123,13 @@ static void release(void *memory)
 }
 
 const movie_encoder gif_encoder = {
-    "GIF", CHIRAL_MAX_PICTURE_SIDE, sizeof(gif_state), start, add, save, release};
+    .name = "GIF",
+    .longest_side = CHIRAL_MAX_PICTURE_SIDE,
+    .ticks_per_second = 100,
+    .fewest_ticks = 2,
+    .state_size = sizeof(gif_state),
+    .start = start,
+    .add = add,
+    .save = save,
+    .release = release,
+};

@@ -1,4 +1,4 @@
-/* The checks that animated pictures of any format share. */
+/* The checks and the timing that animated pictures of any format share. */
 #include "base/error.h"
 #include "image/movie/encoder.h"
 
@@ -12,6 +12,7 @@ struct chiral_movie {
     void *state;
     uint32_t width, height;
     double seconds;
+    int ticks; /* The end of the last frame that was kept. */
     bool is_closed;
 };
 
@@ -72,7 +73,14 @@ bool chiral_movie_add(chiral_movie *movie, const chiral_image *frame, double sec
                     "a frame of a %s lasts up to %.0f seconds, and all of them up to %.0f",
                     movie->encoder->name, longest_frame_seconds, longest_movie_seconds);
     movie->seconds += seconds;
-    movie->is_closed = !movie->encoder->add(movie->state, frame, movie->seconds, error);
+
+    /* Times are rounded from the movie's start, so that the errors do not add up. */
+    const int begin = movie->ticks, earliest = begin + movie->encoder->fewest_ticks;
+    const int end = (int)(movie->seconds * movie->encoder->ticks_per_second + 0.5);
+    if (end < earliest && begin > 0)
+        return true;
+    movie->ticks = end > earliest ? end : earliest;
+    movie->is_closed = !movie->encoder->add(movie->state, frame, begin, movie->ticks, error);
     return !movie->is_closed;
 }
 
@@ -83,5 +91,5 @@ bool chiral_movie_save(chiral_movie *movie, const char *path, chiral_error *erro
     if (movie->seconds == 0)
         return fail(error, CHIRAL_ERROR_ARGUMENT, "%s: the movie has no frames", path);
     movie->is_closed = true;
-    return movie->encoder->save(movie->state, path, error);
+    return movie->encoder->save(movie->state, movie->ticks, path, error);
 }

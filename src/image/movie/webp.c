@@ -6,12 +6,12 @@
 
 #include <chiral/utility.h>
 
-#include <stdlib.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
 /* Some are libwebp's, which libwebpmux brings with it. */
 #define WEBP_FUNCTIONS(X)                                                                          \
+    X(AnimEncoderOptionsInitInternal)                                                              \
     X(AnimEncoderNewInternal)                                                                      \
     X(AnimEncoderAdd)                                                                              \
     X(AnimEncoderAssemble)                                                                         \
@@ -24,8 +24,8 @@
     X(PictureFree)                                                                                 \
     X(Free)
 
-/* Of 9. */
-enum { EFFORT = 1 };
+/* Of 9. The next takes two to four times as long, for files 5 to 30% smaller. */
+enum { EFFORT = 0 };
 
 typedef struct webp_state {
     struct {
@@ -36,7 +36,6 @@ typedef struct webp_state {
     WebPAnimEncoder *encoder;
     WebPConfig config;
     WebPPicture picture;
-    int thousandths; /* Added so far. */
 } webp_state;
 
 static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *error)
@@ -46,18 +45,21 @@ static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *e
     webp_state *state = memory;
     if (!plugin_load(WEBPMUX_LIBRARY, names, COUNT_OF(names), &state->webp, error))
         return false;
-    if (!state->webp.ConfigInitInternal(&state->config, WEBP_PRESET_DEFAULT, 0,
+    WebPAnimEncoderOptions options;
+    if (!state->webp.AnimEncoderOptionsInitInternal(&options, WEBP_MUX_ABI_VERSION) ||
+        !state->webp.ConfigInitInternal(&state->config, WEBP_PRESET_DEFAULT, 0,
                                         WEBP_ENCODER_ABI_VERSION) ||
         !state->webp.ConfigLosslessPreset(&state->config, EFFORT) ||
         !state->webp.PictureInitInternal(&state->picture, WEBP_ENCODER_ABI_VERSION))
         return fail(error, CHIRAL_ERROR_SYSTEM,
                     "libwebp is not the version that chiral is built for");
+    options.anim_params.bgcolor = 0; /* Players may show it through clear pixels. */
     state->config.exact = true;
     state->picture.use_argb = true;
     state->picture.width = (int)width;
     state->picture.height = (int)height;
     state->encoder =
-        state->webp.AnimEncoderNewInternal((int)width, (int)height, NULL, WEBP_MUX_ABI_VERSION);
+        state->webp.AnimEncoderNewInternal((int)width, (int)height, &options, WEBP_MUX_ABI_VERSION);
     return state->encoder || fail_memory(error);
 }
 
@@ -67,22 +69,21 @@ static bool fail_encoding(const webp_state *state, chiral_error *error)
                 state->webp.AnimEncoderGetError(state->encoder));
 }
 
-static bool add(void *memory, const chiral_image *frame, double end_seconds, chiral_error *error)
+static bool add(void *memory, const chiral_image *frame, int begin, int end, chiral_error *error)
 {
+    (void)end;
     webp_state *state = memory;
-    const int begin = state->thousandths, end = (int)(end_seconds * 1000 + 0.5);
-    state->thousandths = end > begin ? end : begin + 1;
     if (!state->webp.PictureImportRGBA(&state->picture, frame->pixels, 4 * (int)frame->width))
         return fail_memory(error);
     return state->webp.AnimEncoderAdd(state->encoder, &state->picture, begin, &state->config) ||
            fail_encoding(state, error);
 }
 
-static bool save(void *memory, const char *path, chiral_error *error)
+static bool save(void *memory, int end, const char *path, chiral_error *error)
 {
     webp_state *state = memory;
     WebPData file = {0};
-    const bool ok = ((state->webp.AnimEncoderAdd(state->encoder, NULL, state->thousandths, NULL) &&
+    const bool ok = ((state->webp.AnimEncoderAdd(state->encoder, NULL, end, NULL) &&
                       state->webp.AnimEncoderAssemble(state->encoder, &file)) ||
                      fail_encoding(state, error)) &&
                     chiral_file_save(path, file.bytes, file.size, error);
@@ -100,4 +101,13 @@ static void release(void *memory)
 }
 
 const movie_encoder webp_encoder = {
-    "WebP", WEBP_MAX_DIMENSION, sizeof(webp_state), start, add, save, release};
+    .name = "WebP",
+    .longest_side = WEBP_MAX_DIMENSION,
+    .ticks_per_second = 1000,
+    .fewest_ticks = 11,
+    .state_size = sizeof(webp_state),
+    .start = start,
+    .add = add,
+    .save = save,
+    .release = release,
+};
