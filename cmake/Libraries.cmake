@@ -1,7 +1,7 @@
 # The targets that other projects use, under the names that find_package gives them too.
 
 add_library(chiral_shared SHARED)
-target_link_libraries(chiral_shared PRIVATE chiral_objects chiral_pipelines)
+target_link_libraries(chiral_shared PRIVATE chiral_objects chiral_kernels)
 target_link_options(chiral_shared PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 set_target_properties(chiral_shared PROPERTIES

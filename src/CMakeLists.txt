@@ -6,6 +6,7 @@ target_link_libraries(chiral_objects PUBLIC Threads::Threads m)
 
 add_subdirectory(base)
 add_subdirectory(math)
+add_subdirectory(simd)
 add_subdirectory(image)
 add_subdirectory(overlay)
 add_subdirectory(scene)
@@ -15,7 +16,7 @@ add_subdirectory(render)
 add_subdirectory(formats)
 
 add_library(chiral_internal STATIC)
-target_link_libraries(chiral_internal PRIVATE chiral_objects chiral_pipelines)
+target_link_libraries(chiral_internal PRIVATE chiral_objects chiral_kernels)
 target_include_directories(chiral_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 add_subdirectory(cli)

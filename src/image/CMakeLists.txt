@@ -14,6 +14,7 @@ target_sources(chiral_objects PRIVATE
     png_band.c
     radiance.c
 )
+add_kernel_sources(filter/levels.c filter/panorama.c filter/prefilter.c)
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libjpeg spng libwebp libdeflate zlib)
 target_link_libraries(chiral_objects PRIVATE PkgConfig::codecs)

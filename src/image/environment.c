@@ -9,14 +9,7 @@
 
 #include <stdlib.h>
 
-static environment_filter *widest_filter(void)
-{
-    static environment_filter *const filters[] = TARGET_TABLE(environment_filter);
-    chiral_isa isa = COUNT_OF(filters) - 1;
-    while (!chiral_isa_is_available(isa))
-        isa--;
-    return filters[isa];
-}
+static environment_filter *const FILTERS[] = TARGET_TABLE(environment_filter);
 
 chiral_environment *environment_decode(byte_span file, const char *name, uint32_t max_side,
                                        thread_pool *pool, chiral_error *error)
@@ -30,7 +23,7 @@ chiral_environment *environment_decode(byte_span file, const char *name, uint32_
     }
     const fenv_t callers = float_mode_enter();
     chiral_environment *environment = calloc(1, sizeof *environment);
-    if (!environment || !widest_filter()(environment, &image, pool)) {
+    if (!environment || !FILTERS[target_widest()](environment, &image, pool)) {
         chiral_environment_destroy(environment);
         environment = NULL;
         fail_memory(error);

@@ -4,7 +4,6 @@ target_sources(chiral_objects PRIVATE
     diagnose.c
     draws.c
     ground.c
-    isa.c
     layers.c
     lights.c
     materials.c

@@ -1,8 +1,10 @@
 /* A renderer's lifetime. */
 #include "render/frame.h"
-#include "render/isa.h"
+#include "simd/targets.h"
 
 #include <stdlib.h>
+
+static const kernels *const KERNELS[] = TARGET_TABLE(kernels);
 
 chiral_renderer_options chiral_renderer_options_default(void)
 {
@@ -27,8 +29,8 @@ chiral_renderer *chiral_renderer_create(const chiral_renderer_options *options, 
         fail_memory(error);
         return NULL;
     }
-    renderer->isa = chosen.isa == CHIRAL_ISA_AUTO ? isa_best() : chosen.isa;
-    renderer->kernels = isa_kernels(renderer->isa);
+    renderer->isa = chosen.isa == CHIRAL_ISA_AUTO ? target_widest() : chosen.isa;
+    renderer->kernels = KERNELS[renderer->isa];
     renderer->warnings = chosen.warnings;
     return renderer;
 }

@@ -4,7 +4,10 @@
 
 #include <chiral/render.h>
 
-/* Initialises an array with their addresses, by chiral_isa. The widest is the last. */
+/* Of those that this processor has. */
+chiral_isa target_widest(void);
+
+/* Initialises an array with the versions' addresses, by chiral_isa. */
 #if defined(__aarch64__)
 #define TARGET_TABLE(name)                                                                         \
     {                                                                                              \

@@ -1,16 +1,16 @@
-#include "render/isa.h"
+#include "simd/targets.h"
 
 #if defined(__aarch64__)
 
-const kernels *isa_kernels(chiral_isa isa)
+bool chiral_isa_is_available(chiral_isa isa)
 {
-    return isa == CHIRAL_ISA_NEON ? &kernels_neon : NULL;
+    return isa == CHIRAL_ISA_AUTO || isa == CHIRAL_ISA_NEON;
 }
 
 #else
 
 /* These checks include that the operating system saves the wider registers. */
-const kernels *isa_kernels(chiral_isa isa)
+bool chiral_isa_is_available(chiral_isa isa)
 {
     __builtin_cpu_init();
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
@@ -18,23 +18,16 @@ const kernels *isa_kernels(chiral_isa isa)
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
                         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512vl");
-    return isa == CHIRAL_ISA_SSE2               ? &kernels_sse2
-           : isa == CHIRAL_ISA_AVX2 && avx2     ? &kernels_avx2
-           : isa == CHIRAL_ISA_AVX512 && avx512 ? &kernels_avx512
-                                                : NULL;
+    return isa == CHIRAL_ISA_AUTO || isa == CHIRAL_ISA_SSE2 || (isa == CHIRAL_ISA_AVX2 && avx2) ||
+           (isa == CHIRAL_ISA_AVX512 && avx512);
 }
 
 #endif
 
-chiral_isa isa_best(void)
+chiral_isa target_widest(void)
 {
     chiral_isa isa = CHIRAL_ISA_NEON;
-    while (!isa_kernels(isa))
+    while (!chiral_isa_is_available(isa))
         isa--;
     return isa;
-}
-
-bool chiral_isa_is_available(chiral_isa isa)
-{
-    return isa == CHIRAL_ISA_AUTO || isa_kernels(isa);
 }
