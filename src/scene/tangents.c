@@ -144,14 +144,25 @@ static corner_key values_key(const tangent_builder *builder, uint32_t corner)
     return key;
 }
 
-/* Triangles with frames go first, so that the others find a twin among them if there is one. */
+/* Triangles with frames go first, so that the others find a twin among them if there is one. Where
+ * the vertices have normals, each is hashed only once: the groups' room remembers its twin. */
 static void find_twins(const tangent_builder *builder)
 {
+    const uint32_t count = builder->corner_count;
+    uint32_t *known = memset(builder->group, 0xff, count * sizeof *known);
+    const uint32_t known_count = builder->part->geometry.normals ? count : 0;
     clear_table(builder);
-    for (int framed = 1; framed >= 0; framed--)
-        for (uint32_t corner = 0; corner < builder->corner_count; corner++)
-            if ((builder->frames[corner / 3].sign != 0) == framed)
-                builder->twin[corner] = first_alike(builder, corner, values_key);
+    for (int framed = 1; framed >= 0; framed--) {
+        for (uint32_t corner = 0; corner < count; corner++) {
+            if ((builder->frames[corner / 3].sign != 0) != framed)
+                continue;
+            const uint32_t vertex = part_vertex(builder->part, corner);
+            uint32_t unknown = NO_CORNER, *twin = vertex < known_count ? &known[vertex] : &unknown;
+            if (*twin == NO_CORNER)
+                *twin = first_alike(builder, corner, values_key);
+            builder->twin[corner] = *twin;
+        }
+    }
 }
 
 static void join(const tangent_builder *builder, uint32_t a, uint32_t b)
@@ -200,9 +211,8 @@ static vec3 lay_flat(vec3 v, vec3 normal)
     return vec3_normalize(vec3_sub(v, vec3_scale(normal, vec3_dot(normal, v))));
 }
 
-static void weigh_corners(void *context, size_t begin, size_t end)
+static void weigh_corners(const tangent_builder *builder, size_t begin, size_t end)
 {
-    const tangent_builder *builder = context;
     for (uint32_t corner = (uint32_t)begin; corner < end; corner++) {
         const vec3 normal = unit_normal(builder, corner);
         const uint32_t next = next_corner(corner), previous = next_corner(next);
@@ -212,6 +222,20 @@ static void weigh_corners(void *context, size_t begin, size_t end)
         const vec3 own = lay_flat(vec3_from_floats(builder->frames[corner / 3].tangent), normal);
         vec3_to_floats(vec3_scale(own, angle), builder->sums[corner]);
     }
+}
+
+/* Grouping is serial, so one thread does that while the others weigh. */
+static void group_or_weigh(void *context, size_t task, uint32_t thread)
+{
+    (void)thread;
+    const tangent_builder *builder = context;
+    if (task == 0) {
+        find_twins(builder);
+        group_corners(builder);
+        return;
+    }
+    const size_t end = task * BLOCK;
+    weigh_corners(builder, end - BLOCK, end < builder->corner_count ? end : builder->corner_count);
 }
 
 static void sum_groups(const tangent_builder *builder)
@@ -350,9 +374,8 @@ bool part_complete_tangents(mesh_part *part, uint32_t target_count, const chiral
     bool done = builder.frames && builder.twin && builder.group && builder.sums && builder.table;
     if (done) {
         pool_run_ranges(pool, triangles, BLOCK, frame_triangles, &builder);
-        pool_run_ranges(pool, corners, BLOCK, weigh_corners, &builder);
-        find_twins(&builder);
-        group_corners(&builder);
+        pool_run(corners > BLOCK ? pool : NULL, 1 + ((size_t)corners + BLOCK - 1) / BLOCK,
+                 group_or_weigh, &builder);
         sum_groups(&builder);
         done = split_vertices(&builder, target_count, memory, &split);
     }
