@@ -1,8 +1,11 @@
 #include "formats/write/output.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* A whole number below this, over a power of ten up to this, is one correctly rounded division. */
 static const double MOST_DIGITS = 1e15;
@@ -10,7 +13,14 @@ enum { MOST_DECIMALS = 22 };
 
 enum { LARGE_BLOCK = 4 << 20, PIECE_ITEMS = 4096, PIECES_PER_ROUND = 64 };
 
-/* realloc moves a large block's pages instead of copying them, and they stay huge ones. */
+/* The advice covers all of the block's pages, or realloc could no longer move them as one. */
+static void ask_for_huge_pages(char *block)
+{
+    const size_t lead = (uintptr_t)block % (size_t)getpagesize();
+    madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
+/* realloc moves a large block's pages instead of copying them. */
 bool output_grow(output *out, size_t size)
 {
     const size_t needed = out->bytes.count + size;
@@ -24,6 +34,7 @@ bool output_grow(output *out, size_t size)
     char *grown = realloc(out->bytes.items, capacity);
     out->is_out_of_memory = !grown;
     if (grown) {
+        ask_for_huge_pages(grown);
         out->bytes.items = grown;
         out->bytes.capacity = capacity;
     }
