@@ -130,6 +130,18 @@ void assert_refused(test_model *model, const char *members, const char *error)
     assert_contains(model->error.message, error);
 }
 
+void assert_tip(const chiral_scene *scene, chiral_moment moment, size_t index, vec3 expected)
+{
+    scene_pose pose = {0};
+    assert_true(pose_evaluate(&pose, scene, moment, NULL, NULL));
+    assert_true(index < pose.placements.count);
+    const placement *placed = &pose.placements.items[index];
+    const vec3 tip = chiral_transform_point(
+        &placed->world_from_mesh, vec3_from_floats(placed->parts->geometry.positions + 6));
+    assert_near(vec3_length(vec3_sub(tip, expected)), 0, 1e-6);
+    pose_release(&pose);
+}
+
 void check_floats(const float *actual, const float *expected, size_t size, const char *file,
                   int line)
 {

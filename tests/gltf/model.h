@@ -64,6 +64,10 @@ const chiral_scene *load_model(test_model *model, const char *members);
 const chiral_scene *load_warned(test_model *model, const char *members, const char *warning);
 void assert_refused(test_model *model, const char *members, const char *error);
 
+/* Checks where the third vertex of a placement is at one moment. */
+void assert_tip(const chiral_scene *scene, chiral_moment moment, size_t index, vec3 expected);
+#define REST chiral_moment_default()
+
 void check_floats(const float *actual, const float *expected, size_t size, const char *file,
                   int line);
 

@@ -2,6 +2,8 @@
 #include "formats/gltf/draco_decoder.h"
 #include "formats/gltf/gltf.h"
 
+#define EXTENSION "KHR_draco_mesh_compression"
+
 #ifdef HAVE_DRACO
 
 /* The decoded count replaces the stated one, which encoders do not all bring up to date. Anything
@@ -132,15 +134,40 @@ static bool unpack(gltf_file *file, json_cursor primitive, json_cursor extension
 
 #endif
 
+static bool is_required(const gltf_file *file)
+{
+    const json_t *names = json_member(file->root, "extensionsRequired").value;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (name && strcmp(name, EXTENSION) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* An absent accessor lacks nothing. */
+static bool note_lack(const gltf_file *file, json_cursor reference, bool *lacks_data)
+{
+    chiral_id index;
+    json_cursor accessor;
+    if (!gltf_follow(file, reference, GLTF_ACCESSOR, &index, &accessor))
+        return false;
+    *lacks_data |= accessor.value && !json_member(accessor, "bufferView").value;
+    return true;
+}
+
+/* A whole plain copy is preferred, so that builds with and without Draco give the same picture. A
+ * file that requires the extension has none, whatever views its accessors name. */
 bool gltf_unpack_draco(gltf_file *file, json_cursor primitive, bool *is_unpacked)
 {
-    const json_cursor extension = gltf_extension(primitive, "KHR_draco_mesh_compression");
-    chiral_id index;
-    json_cursor positions;
-    if (!gltf_follow(file, json_member(json_member(primitive, "attributes"), "POSITION"),
-                     GLTF_ACCESSOR, &index, &positions))
-        return false;
-    /* A plain copy is preferred, so that builds with and without Draco give the same picture. */
-    *is_unpacked = extension.value && !json_member(positions, "bufferView").value;
-    return !*is_unpacked || unpack(file, primitive, extension);
+    const json_cursor extension = gltf_extension(primitive, EXTENSION);
+    *is_unpacked = extension.value && is_required(file);
+    if (!extension.value)
+        return true;
+    bool valid = note_lack(file, json_member(primitive, "indices"), is_unpacked);
+    const json_cursor ids = json_member(extension, "attributes");
+    for (json_cursor id = {0}; valid && json_next_member(ids, &id);)
+        valid =
+            note_lack(file, json_member(json_member(primitive, "attributes"), id.key), is_unpacked);
+    return valid && (!*is_unpacked || unpack(file, primitive, extension));
 }
