@@ -7,6 +7,7 @@ target_sources(chiral_objects PRIVATE
     json_advice.c
     json_parse.c
     json_skim.c
+    json_table.c
     load.c
     name_table.c
     reader.c

@@ -37,10 +37,13 @@ bool format_starts_with(const reader *source, const char *text)
     return text_same_letters(first_visible(source), text, strlen(text));
 }
 
+/* Skimming all of a large scene file takes ten times as long as searching it. */
 bool gltf_recognise(const reader *source)
 {
+    const char *start = first_visible(source);
     return memcmp(source->file.bytes, "glTF", 4) == 0 ||
-           json_skim_to_member(first_visible(source), text_end(&source->file), "asset");
+           (*start == '{' && strstr(start, "\"asset\"") &&
+            json_skim_to_member(start, text_end(&source->file), "asset"));
 }
 
 /* A glTF file that has lost its "asset" is better judged by its own reader. */

@@ -69,6 +69,8 @@ static void list_containers(json_document *document)
 static const json_cursor *find_container(const json_cursor *at)
 {
     json_document *document = at->document;
+    if (at->container == document->row.value)
+        return &document->row;
     if (document->containers.count == 0)
         list_containers(document);
     if (document->containers.count == 0)

@@ -30,6 +30,7 @@ struct json_document {
     bool is_being_sifted;
     json_t *postponed;             /* The array that json_open_but left empty, or NULL. */
     byte_span unread;              /* Its items, without the brackets. */
+    json_cursor row;               /* The latest item of a table, which is not in the tree. */
     ARRAY(json_cursor) containers; /* Sorted by address when a message first needs a path. */
 };
 
@@ -45,6 +46,10 @@ bool json_open_any(json_document *document, const reader *source, byte_span text
  * be most of the file, to json_sift. The text must last until then. The last of equal keys wins. */
 bool json_open_but(json_document *document, const reader *source, byte_span text, const char *key);
 void json_close(json_document *document);
+
+/* The array of these items, whose whole numbers may be integers. It may run on any thread. After
+ * NULL, errno is ENOMEM if memory is out. */
+json_t *json_parse_items(byte_span items);
 
 /* Takes what it needs from an item, and may delete members. The document is changing, so messages
  * that it sets have no path. False if memory is out. */

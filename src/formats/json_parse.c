@@ -133,6 +133,12 @@ bool json_open_but(json_document *document, const reader *source, byte_span text
     return true;
 }
 
+/* jansson reads an integer in half the time of a real. */
+json_t *json_parse_items(byte_span items)
+{
+    return parse((byte_span){"[", 1}, items, (byte_span){"]", 1}, 0);
+}
+
 static bool parse_batch(json_document *document)
 {
     const char *start = document->unread.bytes, *end = start + document->unread.size;

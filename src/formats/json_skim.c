@@ -36,6 +36,18 @@ const char *json_skim_items(const char *item, const char *end, size_t least)
     return end;
 }
 
+const char *json_skim_past(const char *at, const char *end, char mark)
+{
+    at = skip_space(at, end);
+    return at < end && *at == mark ? skip_space(at + 1, end) : NULL;
+}
+
+const char *json_skim_key(const char *member, const char *end)
+{
+    return member < end && *member == '"' ? json_skim_past(string_end(member, end) + 1, end, ':')
+                                          : NULL;
+}
+
 const char *json_skim_to_member(const char *object, const char *end, const char *key)
 {
     const size_t length = strlen(key);
@@ -43,10 +55,8 @@ const char *json_skim_to_member(const char *object, const char *end, const char 
     for (char before = '{'; at < end && *at == before; before = ',') {
         at = skip_space(at + 1, end);
         if ((size_t)(end - at) > length + 2 && at[0] == '"' && memcmp(at + 1, key, length) == 0 &&
-            at[length + 1] == '"') {
-            const char *colon = skip_space(at + length + 2, end);
-            return colon < end && *colon == ':' ? skip_space(colon + 1, end) : NULL;
-        }
+            at[length + 1] == '"')
+            return json_skim_key(at, end);
         at = json_skim_items(at, end, 0);
     }
     return NULL;

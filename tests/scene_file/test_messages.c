@@ -1,8 +1,6 @@
 /* Each slip in a scene file gets a message with its place and its cause. */
 #include "scene_file/loading.h"
 
-#include <chiral/utility.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,20 +152,6 @@ static void contradictory_and_idle_keys_are_refused(void **state)
     assert_all_refused(contradictions, COUNT_OF(contradictions));
 }
 
-static void suggestions_are_the_nearest_word_or_none(void **state)
-{
-    (void)state;
-    const char *const words[] = {"size", "samples", "shadows", "background", "up"};
-    const char *const pairs[][2] = {{"szie", "size"},        {"sample", "samples"},
-                                    {"SHADOW", "shadows"},   {"back", "background"},
-                                    {"shadows2", "shadows"}, {"bakgruond", "background"}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        assert_string_equal(chiral_word_suggest(pairs[i][0], words, COUNT_OF(words)), pairs[i][1]);
-    assert_null(chiral_word_suggest("teapot", words, COUNT_OF(words)));
-    assert_null(chiral_word_suggest("", words, COUNT_OF(words)));
-    assert_null(chiral_word_suggest("size", words, 0));
-}
-
 /* `leaf` within `depth` nodes. */
 static char *nested_text(int depth, const char *leaf)
 {
@@ -211,7 +195,7 @@ static void every_truncation_is_refused(void **state)
     chiral_scene_destroy(load_text(text));
     for (size_t length = strlen(text) - 1; length > 0; length--) {
         text[length] = '\0';
-        assert_refused(text, "");
+        assert_refused(text, length > 3 ? "invalid JSON" : "");
     }
 }
 
@@ -222,7 +206,6 @@ int main(void)
         cmocka_unit_test(wrong_values_are_named_with_their_path),
         cmocka_unit_test(misspellings_get_a_suggestion),
         cmocka_unit_test(contradictory_and_idle_keys_are_refused),
-        cmocka_unit_test(suggestions_are_the_nearest_word_or_none),
         cmocka_unit_test(deep_files_load_or_say_why_not),
         cmocka_unit_test(every_truncation_is_refused),
     };

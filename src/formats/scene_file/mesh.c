@@ -6,6 +6,12 @@
 /* Reads one vertex's entry of an array. */
 typedef bool entry_reader(json_cursor at, float *values);
 
+static bool open_list(const scene_file *file, json_cursor at, json_list *list)
+{
+    *list = json_list_at(&file->tables, at);
+    return json_get_array(at, &(size_t){0});
+}
+
 /* One that has unit length, as far as floats can, keeps its numbers. */
 static bool read_normal(json_cursor at, float *values)
 {
@@ -38,22 +44,23 @@ static bool read_vertex_color(json_cursor at, float *values)
     return true;
 }
 
-static bool read_attribute(json_cursor at, size_t vertex_count, size_t width, entry_reader *read,
-                           const float **attribute)
+static bool read_attribute(const scene_file *file, json_cursor at, size_t vertex_count,
+                           size_t width, entry_reader *read, const float **attribute)
 {
     const reader *source = at.document->source;
-    size_t count;
+    json_list list;
     if (!at.value)
         return true;
-    if (!json_get_array(at, &count))
+    if (!open_list(file, at, &list))
         return false;
+    const size_t count = list.count;
     if (count != vertex_count)
         return json_fail(at, "has %zu entries, but there are %zu positions", count, vertex_count);
     float *values = arena_allocate(&source->scene->memory, count, width * sizeof *values);
     if (!values)
         return reader_fail_memory(source);
     for (size_t i = 0; i < count; i++)
-        if (!read(json_item(at, i), values + width * i))
+        if (!read(json_list_next(&list), values + width * i))
             return false;
     *attribute = values;
     return true;
@@ -67,18 +74,21 @@ static bool read_position(json_cursor at, vec3 *position)
 }
 
 /* The positions are read twice: to find the origin, and to narrow what is left of them. */
-static bool read_positions(json_cursor at, chiral_mesh *geometry, vec3 *origin)
+static bool read_positions(const scene_file *file, json_cursor at, chiral_mesh *geometry,
+                           vec3 *origin)
 {
     const reader *source = at.document->source;
-    size_t count;
-    if (!json_require(at) || !json_get_array(at, &count))
+    json_list list;
+    if (!json_require(at) || !open_list(file, at, &list))
         return false;
+    json_list again = list;
+    const size_t count = list.count;
     if (count == 0 || count > INT32_MAX)
         return json_fail_mismatch(at, "a list of points such as [[0, 0, 0], [1, 0, 0]]");
     chiral_bounds bounds = bounds_empty();
     vec3 position = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!read_position(json_item(at, i), &position))
+        if (!read_position(json_list_next(&list), &position))
             return false;
         bounds_include(&bounds, position);
     }
@@ -87,24 +97,27 @@ static bool read_positions(json_cursor at, chiral_mesh *geometry, vec3 *origin)
     float *values = arena_allocate(&source->scene->memory, count, 3 * sizeof *values);
     if (!values)
         return reader_fail_memory(source);
-    for (size_t i = 0; i < count && read_position(json_item(at, i), &position); i++)
+    for (size_t i = 0; i < count && read_position(json_list_next(&again), &position); i++)
         vec3_to_floats(vec3_sub(position, *origin), values + 3 * i);
     geometry->positions = values;
     geometry->vertex_count = (uint32_t)count;
     return true;
 }
 
-static bool read_vertices(json_cursor at, chiral_mesh *geometry, vec3 *origin)
+static bool read_vertices(const scene_file *file, json_cursor at, chiral_mesh *geometry,
+                          vec3 *origin)
 {
-    if (!read_positions(json_member(at, "positions"), geometry, origin))
+    if (!read_positions(file, json_member(at, "positions"), geometry, origin))
         return false;
     const size_t count = geometry->vertex_count;
-    return read_attribute(json_member(at, "normals"), count, 3, read_normal, &geometry->normals) &&
-           read_attribute(json_member(at, "tangents"), count, 4, read_tangent,
+    return read_attribute(file, json_member(at, "normals"), count, 3, read_normal,
+                          &geometry->normals) &&
+           read_attribute(file, json_member(at, "tangents"), count, 4, read_tangent,
                           &geometry->tangents) &&
-           read_attribute(json_member(at, "uvs"), count, 2, read_uv, &geometry->uvs[0]) &&
-           read_attribute(json_member(at, "second_uvs"), count, 2, read_uv, &geometry->uvs[1]) &&
-           read_attribute(json_member(at, "colors"), count, 4, read_vertex_color,
+           read_attribute(file, json_member(at, "uvs"), count, 2, read_uv, &geometry->uvs[0]) &&
+           read_attribute(file, json_member(at, "second_uvs"), count, 2, read_uv,
+                          &geometry->uvs[1]) &&
+           read_attribute(file, json_member(at, "colors"), count, 4, read_vertex_color,
                           &geometry->colors);
 }
 
@@ -125,15 +138,18 @@ static bool read_element(json_cursor at, const chiral_mesh *geometry, uint32_t *
 }
 
 /* `"points": true` takes every vertex. `count` gets the number of elements. */
-static bool read_elements(json_cursor at, chiral_mesh *geometry, size_t *count)
+static bool read_elements(const scene_file *file, json_cursor at, chiral_mesh *geometry,
+                          size_t *count)
 {
     const reader *source = at.document->source;
     if (geometry->topology == CHIRAL_POINTS && json_is_boolean(at.value)) {
         *count = json_is_true(at.value) ? geometry->vertex_count : 0;
         return true;
     }
-    if (!json_get_array(at, count))
+    json_list list;
+    if (!open_list(file, at, &list))
         return false;
+    *count = list.count;
     if (*count == 0)
         return true;
     if (*count > UINT32_MAX / geometry->topology)
@@ -143,7 +159,7 @@ static bool read_elements(json_cursor at, chiral_mesh *geometry, size_t *count)
     if (!indices)
         return reader_fail_memory(source);
     for (size_t i = 0; i < *count; i++)
-        if (!read_element(json_item(at, i), geometry, indices + i * geometry->topology))
+        if (!read_element(json_list_next(&list), geometry, indices + i * geometry->topology))
             return false;
     geometry->indices = indices;
     geometry->index_count = (uint32_t)(*count * geometry->topology);
@@ -171,7 +187,7 @@ static bool add_parts(scene_file *file, json_cursor at, const chiral_mesh *verti
         *part = (mesh_part){.geometry = *vertices};
         part->geometry.topology = (chiral_topology)topology;
         size_t count;
-        if (!read_elements(json_member(at, keys[topology]), &part->geometry, &count))
+        if (!read_elements(file, json_member(at, keys[topology]), &part->geometry, &count))
             return false;
         part_count += count > 0;
         total += count;
@@ -200,7 +216,7 @@ bool read_mesh(scene_file *file, json_cursor at, chiral_id material, chiral_id *
     if (!json_check_keys(at, WORDS("positions", "normals", "tangents", "uvs", "second_uvs",
                                    "colors", "triangles", "lines", "points")) ||
         !check_needs(at, "tangents", WORDS("normals"), "\"normals\"") ||
-        !read_vertices(at, &vertices, &origin))
+        !read_vertices(file, at, &vertices, &origin))
         return false;
     const surface_traits traits = {.translucent = has_translucent_vertex(&vertices),
                                    .lacks_uvs = {!vertices.uvs[0], !vertices.uvs[1]}};
@@ -218,7 +234,7 @@ bool read_part_mesh(scene_file *file, json_cursor at, chiral_id material, chiral
         return check_room(at, 0, file->source->scene->meshes.items[*mesh].element_count);
     size_t entries = 0;
     for (json_cursor member = {0}; json_next_member(at, &member);)
-        entries += json_array_size(member.value);
+        entries += json_list_at(&file->tables, member).count;
     return parts_charge(&file->parts, at, (double)entries * BYTES_PER_VALUE) &&
            read_mesh(file, at, material, mesh) &&
            (name_table_set(&file->part_meshes, (const char *)key, sizeof key, *mesh) ||

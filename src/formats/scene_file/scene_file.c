@@ -175,6 +175,7 @@ static void release(scene_file *file)
     free(file->animations.items);
     name_table_release(&file->animation_names);
     json_close(&file->document);
+    json_tables_release(&file->tables);
 }
 
 bool scene_file_read(reader *source)
@@ -184,9 +185,9 @@ bool scene_file_read(reader *source)
     source->library = is_outermost ? &own_library : source->outer->library;
 
     scene_file file = {.source = source, .default_materials = {CHIRAL_NONE, CHIRAL_NONE}};
-    const byte_span text = {source->file.bytes, source->file.size};
-    const bool done = json_open(&file.document, source, text, JSON_UNIQUE_KEYS) &&
-                      read_document(&file) && (!is_outermost || finish_scene(&file));
+    const bool is_open = json_open_with_tables(&file.document, &file.tables, source, "mesh");
+    reader_release_file(source);
+    const bool done = is_open && read_document(&file) && (!is_outermost || finish_scene(&file));
     release(&file);
     library_release(&own_library);
     source->library = NULL;

@@ -2,7 +2,7 @@
 #ifndef FORMATS_SCENE_FILE_H
 #define FORMATS_SCENE_FILE_H
 
-#include "formats/json.h"
+#include "formats/json_table.h"
 #include "formats/scene_file/library.h"
 #include "formats/scene_file/parts.h"
 #include "scene/shapes.h"
@@ -32,6 +32,7 @@ typedef struct file_animation {
 typedef struct scene_file {
     reader *source;
     json_document document;
+    json_tables tables; /* The long arrays of meshes. */
 
     ARRAY(file_material) materials;
     name_table material_names;
