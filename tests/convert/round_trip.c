@@ -1,5 +1,7 @@
 #include "convert/round_trip.h"
 
+#include "support/scratch.h"
+
 #include "convert/gltf_rules.h"
 
 #include <stdio.h>
@@ -108,11 +110,6 @@ chiral_scene *through_file(const chiral_scene *scene, const char *path)
     return load(path, strstr(path, ".json") ? NULL : &scene->basis);
 }
 
-void write_file(const char *path, const char *text)
-{
-    assert_true(file_replace(path, &(byte_span){text, strlen(text)}, 1, NULL));
-}
-
 const char *read_file(const char *path)
 {
     static char text[1 << 16];
@@ -125,6 +122,6 @@ const char *read_file(const char *path)
 
 chiral_scene *parse(const char *text)
 {
-    write_file("input.json", text);
+    write_text("input.json", text);
     return load("input.json", NULL);
 }

@@ -33,7 +33,6 @@ chiral_scene *through_file(const chiral_scene *scene, const char *path);
 
 /* Loads the text as a file in the current folder. */
 chiral_scene *parse(const char *text);
-void write_file(const char *path, const char *text);
 
 /* Valid until the next call. */
 const char *read_file(const char *path);

@@ -11,7 +11,7 @@
 static void an_obj_file_is_as_worked_by_hand(void **state)
 {
     (void)state;
-    write_file("in.obj", "o flag\nv 0 0 0.1\nv 1 0 0.1\nv 0 2.5 0.1\nvt 0 0.1\nvt 1 0\nvt 0 1\n"
+    write_text("in.obj", "o flag\nv 0 0 0.1\nv 1 0 0.1\nv 0 2.5 0.1\nvt 0 0.1\nvt 1 0\nvt 0 1\n"
                          "vn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n");
     chiral_scene *scene = load("in.obj", NULL);
     convert(scene, conversion_to(basis_named("unity"), CHIRAL_CONVERT_FULL));
@@ -55,7 +55,7 @@ static void mesh_files_look_the_same_in_all_bases_and_both_modes(void **state)
         for (int number = 0; number < BASIS_COUNT; number++) {
             chiral_scene *scene = load(path, NULL);
             picture expected = snapshot(renderer, scene, BY_FRAMING);
-            convert(scene, conversion_to(basis_number(number), (number + i) % 2));
+            convert(scene, conversion_to(nth_basis(number), (number + i) % 2));
             const char *name = number % 8 == 3 ? "out.glb" : number % 8 == 6 ? "out.json" : own;
             chiral_scene *read = through_file(scene, name);
             check_picture(snapshot(renderer, read, BY_FRAMING), &expected, ALIKE, names[i]);
@@ -175,7 +175,7 @@ static void a_scene_file_keeps_instances_settings_and_the_order_of_animations(vo
 static void flat_triangles_stay_flat_in_every_format(void **state)
 {
     (void)state;
-    write_file("fold.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0.1\ns off\nf 1 3 2\nf 1 2 4\n");
+    write_text("fold.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0.1\ns off\nf 1 3 2\nf 1 2 4\n");
     chiral_scene *scene = load("fold.obj", NULL);
     static const char *const paths[] = {"a.obj", "a.glb", "a.json", "a.ply"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {

@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-#define assert_vector(actual, ...)                                                                 \
-    assert_near(vec3_length(vec3_sub(actual, (vec3){__VA_ARGS__})), 0, 1e-12)
+#define assert_vector(actual, ...) assert_near_vector(actual, (vec3){__VA_ARGS__}, 1e-12)
 
 static void assert_same_array(const void *a, const void *b, size_t size)
 {
@@ -163,14 +162,14 @@ static void there_and_back_restores_every_number(void **state)
 {
     (void)state;
     for (int from = 0; from < BASIS_COUNT; from++) {
-        chiral_scene *original = puppet_create(basis_number(from), from);
-        chiral_scene *scene = puppet_create(basis_number(from), from);
+        chiral_scene *original = puppet_create(nth_basis(from), from);
+        chiral_scene *scene = puppet_create(nth_basis(from), from);
         for (int to = 0; to < BASIS_COUNT; to++) {
-            chiral_conversion conversion = conversion_to(basis_number(to), CHIRAL_CONVERT_FULL);
+            chiral_conversion conversion = conversion_to(nth_basis(to), CHIRAL_CONVERT_FULL);
             conversion.flip_faces = (from + to) % 3 == 0;
             conversion.scale = to % 5 ? 1 : 64;
             convert(scene, conversion);
-            conversion.to = basis_number(from);
+            conversion.to = nth_basis(from);
             conversion.scale = 1 / conversion.scale;
             convert(scene, conversion);
             assert_same_scene(scene, original);
@@ -188,7 +187,7 @@ static void there_and_back_through_glb_restores_every_array(void **state)
     chiral_scene *original = puppet_create(chiral_basis_default(), 3);
     for (int to = 0; to < BASIS_COUNT; to++) {
         chiral_scene *scene = puppet_create(chiral_basis_default(), 3);
-        convert(scene, conversion_to(basis_number(to), CHIRAL_CONVERT_FULL));
+        convert(scene, conversion_to(nth_basis(to), CHIRAL_CONVERT_FULL));
         chiral_scene *read = through_file(scene, "there.glb");
         convert(read, conversion_to(chiral_basis_default(), CHIRAL_CONVERT_FULL));
         assert_same_arrays(read, original);

@@ -29,9 +29,9 @@ static void random_scenes_look_the_same_in_all_bases_and_both_modes(void **state
     (void)state;
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     for (int trial = 0; trial < 2 * BASIS_COUNT; trial++) {
-        chiral_scene *scene = puppet_create(basis_number(trial * 7 % BASIS_COUNT), trial);
+        chiral_scene *scene = puppet_create(nth_basis(trial * 7 % BASIS_COUNT), trial);
         picture expected = snapshot(renderer, scene, BY_OWN_CAMERA);
-        chiral_conversion conversion = conversion_to(basis_number(trial / 2), trial % 2);
+        chiral_conversion conversion = conversion_to(nth_basis(trial / 2), trial % 2);
         if (trial % 3 == 0) {
             conversion.scale = trial % 4 < 2 ? 0.0254 : 100;
             conversion.shift = (vec3){1000, -20, 3};
@@ -127,7 +127,7 @@ static void check_model(const char *path, int stride)
     convert(scene, conversion);
     check_picture(snapshot(renderer, scene, BY_FRAMING), &expected, IDENTICAL, path);
     for (int trial = 0; trial < 2 * BASIS_COUNT; trial++) {
-        conversion = conversion_to(basis_number(trial % BASIS_COUNT), trial / BASIS_COUNT);
+        conversion = conversion_to(nth_basis(trial % BASIS_COUNT), trial / BASIS_COUNT);
         convert(scene, conversion);
         check_picture(snapshot(renderer, scene, BY_FRAMING), &expected, ALIKE,
                       describe(path, conversion));
@@ -176,7 +176,7 @@ static void the_projects_scenes_survive_glb_and_scene_files(void **state)
         chiral_scene *scene = load(path, NULL);
         const viewpoint view = scene->cameras.count > 0 ? BY_OWN_CAMERA : BY_FRAMING;
         picture expected = snapshot(renderer, scene, view);
-        const chiral_conversion conversion = conversion_to(basis_number(3 * (int)i + 1), i % 2);
+        const chiral_conversion conversion = conversion_to(nth_basis(3 * (int)i + 1), i % 2);
         convert(scene, conversion);
         for (int kind = 0; kind < 2; kind++) {
             snprintf(path, sizeof path, "%s.%s", names[i], kind ? "json" : "glb");

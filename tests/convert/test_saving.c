@@ -70,8 +70,8 @@ static void inputs_are_overwritten_only_when_asked(void **state)
     (void)state;
     static const char model[] = "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n";
     static const char library[] = "newmtl a\nKd 1 0 0\n";
-    write_file("model.obj", model);
-    write_file("paint.mtl", library);
+    write_text("model.obj", model);
+    write_text("paint.mtl", library);
     assert_int_equal(symlink("model.obj", "link.stl") + link("model.obj", "twin.ply"), 0);
     chiral_scene *scene = load("model.obj", NULL);
     static const char *const names[] = {"./model.obj", "link.stl", "twin.ply", "paint.obj"};

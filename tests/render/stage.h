@@ -8,8 +8,6 @@
 #include "support/building.h"
 #include "support/vectors.h"
 
-#define basis_number nth_basis
-
 extern const uint32_t SAMPLE_COUNTS[3];
 
 chiral_renderer *new_renderer(uint32_t threads, chiral_isa isa);
