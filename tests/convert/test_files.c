@@ -78,8 +78,8 @@ static void posed_geometry_is_written_where_it_is_drawn(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         chiral_scene *read = through_file(scene, names[i]);
         assert_true(chiral_scene_bounds(read, NULL, 0, &found, NULL));
-        assert_near(vec3_length(vec3_sub(found.min, expected.min)), 0, 1e-5);
-        assert_near(vec3_length(vec3_sub(found.max, expected.max)), 0, 1e-5);
+        assert_near_vector(found.min, expected.min, 1e-5);
+        assert_near_vector(found.max, expected.max, 1e-5);
         assert_int_equal(read->drawn_elements, scene->drawn_elements);
         chiral_scene_destroy(read);
     }

@@ -165,9 +165,8 @@ static void any_matrix_becomes_factors(void **state)
         chiral_pose *pose = chiral_pose_create(read, chiral_moment_default(), NULL);
         const chiral_id id = chiral_scene_find(read, CHIRAL_KIND_NODE, "sheared", NULL);
         const vec3 point = {1, 2, 3};
-        assert_near(vec3_length(vec3_sub(chiral_pose_point_to_world(pose, id, point),
-                                         chiral_transform_point(&node.parent_from_local, point))),
-                    0, 1e-12);
+        assert_near_vector(chiral_pose_point_to_world(pose, id, point),
+                           chiral_transform_point(&node.parent_from_local, point), 1e-12);
         chiral_pose_destroy(pose);
         chiral_scene_destroy(read);
         chiral_scene_destroy(scene);

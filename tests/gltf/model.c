@@ -1,4 +1,5 @@
 #include "gltf/model.h"
+#include "support/vectors.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -138,7 +139,7 @@ void assert_tip(const chiral_scene *scene, chiral_moment moment, size_t index, v
     const placement *placed = &pose.placements.items[index];
     const vec3 tip = chiral_transform_point(
         &placed->world_from_mesh, vec3_from_floats(placed->parts->geometry.positions + 6));
-    assert_near(vec3_length(vec3_sub(tip, expected)), 0, 1e-6);
+    assert_near_vector(tip, expected, 1e-6);
     pose_release(&pose);
 }
 

@@ -1,5 +1,6 @@
 /* Other people's models, if there is a folder of them. */
 #include "support/check.h"
+#include "support/vectors.h"
 
 #include "scene/pose.h"
 #include "scene/tangents.h"
@@ -99,7 +100,7 @@ static void a_draco_model_walks_like_its_original(void **state)
     average_corners(plain, expected);
     average_corners(packed, actual);
     for (size_t i = 0; i < 3; i++)
-        assert_near(vec3_length(vec3_sub(actual[i], expected[i])), 0, 5e-4);
+        assert_near_vector(actual[i], expected[i], 5e-4);
     chiral_scene_destroy(plain);
     chiral_scene_destroy(packed);
 }

@@ -3,6 +3,7 @@
 #define TESTS_SCENE_FILE_LOADING_H
 
 #include "support/check.h"
+#include "support/vectors.h"
 
 #include "scene/scene.h"
 
@@ -11,8 +12,7 @@
 #define JSON(...) #__VA_ARGS__
 #define NODES(...) "{\"nodes\": [" #__VA_ARGS__ "]}"
 
-#define assert_vec3(actual, ...)                                                                   \
-    assert_near(vec3_length(vec3_sub(actual, (vec3){__VA_ARGS__})), 0, 1e-6)
+#define assert_vec3(actual, ...) assert_near_vector(actual, (vec3){__VA_ARGS__}, 1e-6)
 
 /* Warnings are errors. */
 chiral_load_options strict_options(void);

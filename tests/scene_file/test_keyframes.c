@@ -31,7 +31,7 @@ static double eased(double t)
     return 3 * t * t - 2 * t * t * t;
 }
 
-#define assert_close(actual, expected) assert_near(vec3_length(vec3_sub(actual, expected)), 0, 2e-5)
+#define assert_close(actual, expected) assert_near_vector(actual, expected, 2e-5)
 
 /* clang-format off */
 static void each_interpolation_has_its_curve(void **state)
@@ -158,9 +158,8 @@ static void the_fingertip_is_where_trigonometry_puts_it(void **state)
             tip = vec3_add(tip, vec3_scale(heading(degrees), lengths[joint]));
         }
         const chiral_moment moment = {step < 0 ? CHIRAL_NONE : 0, seconds};
-        assert_near(vec3_length(vec3_sub(
-                        moved(scene, node_named(scene, "fingertip"), moment, (vec3){0}), tip)),
-                    0, 1e-4);
+        assert_near_vector(moved(scene, node_named(scene, "fingertip"), moment, (vec3){0}), tip,
+                           1e-4);
     }
     assert_int_equal(scene->meshes.count, 2);
     chiral_scene_destroy(scene);

@@ -1,7 +1,8 @@
 /* The built-in shapes against geometry's formulas. */
-#include "scene_file/loading.h"
+#include "support/vectors.h"
 
 #include "math/basis.h"
+#include "scene/scene.h"
 #include "scene/shapes.h"
 
 static const chiral_mesh *build(chiral_basis basis, const chiral_shape *shape, chiral_scene **scene)
@@ -124,10 +125,11 @@ static void a_rectangle_has_its_picture_upright(void **state)
         for (uint32_t i = 0; i < mesh->vertex_count; i++) {
             const double right = 4 * (mesh->uvs[0][2 * i] - 0.5),
                          top = 0.5 - mesh->uvs[0][2 * i + 1];
-            assert_vec3(vec3_from_floats(mesh->positions + 3 * i), faces_up ? top : 0, -right,
-                        faces_up ? 0 : top);
+            assert_near_vector(vec3_from_floats(mesh->positions + 3 * i),
+                               (vec3){faces_up ? top : 0, -right, faces_up ? 0 : top}, 1e-6);
         }
-        assert_vec3(vec3_from_floats(mesh->normals), faces_up - 1, 0, faces_up);
+        assert_near_vector(vec3_from_floats(mesh->normals), (vec3){faces_up - 1, 0, faces_up},
+                           1e-6);
         chiral_scene_destroy(scene);
     }
 }
