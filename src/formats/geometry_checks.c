@@ -30,7 +30,7 @@ bool geometry_check_visible(const reader *source)
         const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[placed->node].mesh];
         for (uint32_t k = 0; k < mesh->part_count; k++)
             if (!bounds_is_empty(&placed->parts[k].bounds))
-                bounds_include(&all, chiral_transform_point(&placed->world_from_mesh,
+                bounds_include(&all, chiral_transform_point(placed->world_from_mesh,
                                                             placed->parts[k].bounds.min));
     }
     pose_release(&pose);

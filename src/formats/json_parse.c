@@ -5,11 +5,17 @@
 #include "formats/text.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIECE_COUNT = 5, BATCH_BYTES = 1 << 15, FLAGS = JSON_DECODE_INT_AS_REAL };
+enum {
+    PIECE_COUNT = 5,
+    BATCH_BYTES = 1 << 13,
+    BATCHES_AT_ONCE = 8,
+    FLAGS = JSON_DECODE_INT_AS_REAL
+};
 
 /* A text in pieces, of which the last may be empty. */
 typedef struct text_feed {
@@ -35,13 +41,16 @@ static size_t feed_text(void *buffer, size_t room, void *user)
     return count;
 }
 
-/* malloc may also set errno on its way to success, hence the second attempt. */
+/* malloc may also set errno on its way to success, hence the second attempt. jansson finds the
+ * decimal point in a buffer that threads share, so all of ours must be in one locale. */
 static json_t *parse_pieces(text_feed text, size_t flags, json_error_t *error)
 {
     for (int attempt = 0; attempt < 2; attempt++) {
         text_feed feed = text;
+        const locale_t callers = uselocale(LC_GLOBAL_LOCALE);
         errno = 0;
         json_t *root = json_load_callback(feed_text, &feed, flags, error);
+        uselocale(callers);
         if (!feed.ran_out_of_memory && errno != ENOMEM)
             return root;
         json_decref(root);
@@ -139,24 +148,52 @@ json_t *json_parse_items(byte_span items)
     return parse((byte_span){"[", 1}, items, (byte_span){"]", 1}, 0);
 }
 
-static bool parse_batch(json_document *document)
+typedef struct item_batch {
+    byte_span text;
+    json_t *items;
+    int cause; /* What parsing left in errno. */
+} item_batch;
+
+static void parse_batch(void *batches, size_t index, uint32_t thread)
+{
+    (void)thread;
+    item_batch *batch = (item_batch *)batches + index;
+    batch->items = parse((byte_span){"[", 1}, batch->text, (byte_span){"]", 1}, FLAGS);
+    batch->cause = errno;
+}
+
+/* A comma at a cut needs an item on each side. */
+static bool append_batch(const json_document *document, json_t *array, const item_batch *batch,
+                         bool is_last)
+{
+    errno = batch->cause;
+    if (!batch->items ||
+        (json_array_size(batch->items) == 0 && (!is_last || json_array_size(array) > 0)))
+        return fail_parsing(document, FLAGS);
+    return json_array_extend(array, batch->items) == 0 || reader_fail_memory(document->source);
+}
+
+static bool parse_more(json_document *document)
 {
     const char *start = document->unread.bytes, *end = start + document->unread.size;
-    const char *cut = json_skim_items(start, end, BATCH_BYTES);
     json_t *array = document->postponed;
-    json_t *batch =
-        parse((byte_span){"[", 1}, span_between(start, cut), (byte_span){"]", 1}, FLAGS);
-    /* A comma at a cut needs an item on each side. */
-    const bool is_valid =
-        batch && (json_array_size(batch) > 0 || (cut == end && json_array_size(array) == 0));
-    const bool done =
-        is_valid ? json_array_extend(array, batch) == 0 || reader_fail_memory(document->source)
-                 : fail_parsing(document, FLAGS);
-    json_decref(batch);
-    if (cut == end)
-        document->postponed = NULL;
-    else
-        document->unread = span_between(cut + 1, end);
+    item_batch batches[BATCHES_AT_ONCE];
+    size_t count = 0;
+    while (count < BATCHES_AT_ONCE && document->postponed) {
+        const char *cut = json_skim_items(start, end, BATCH_BYTES);
+        batches[count++].text = span_between(start, cut);
+        if (cut == end)
+            document->postponed = NULL;
+        else
+            document->unread = span_between(start = cut + 1, end);
+    }
+    pool_run(document->source->pool, count, parse_batch, batches);
+    bool done = true;
+    for (size_t i = 0; i < count; i++) {
+        done = done &&
+               append_batch(document, array, &batches[i], !document->postponed && i + 1 == count);
+        json_decref(batches[i].items);
+    }
     return done;
 }
 
@@ -170,7 +207,7 @@ bool json_sift(json_cursor array, json_sifter *sift, void *context)
     bool done = empty || reader_fail_memory(document->source);
     for (size_t i = 0; done && array.value; i++) {
         if (i == json_array_size(array.value) && array.value == document->postponed)
-            done = parse_batch(document);
+            done = parse_more(document);
         const json_cursor item = json_item(array, i);
         if (!done || !item.value)
             break;

@@ -69,11 +69,11 @@ static bool gather_placement(gathering *all, const chiral_scene *scene, const pl
         all->mesh_steps[id] =
             (size_t)id % (scene->meshes.count / 256 + 1) == 0 ? mesh_rounding_step(scene, mesh) : 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double stretch = vec3_length(transform_column(&placed->world_from_mesh, axis));
+        const double stretch = vec3_length(transform_column(placed->world_from_mesh, axis));
         all->step = math_max(all->step, stretch * all->mesh_steps[id]);
     }
     for (uint32_t i = 0; i < mesh->part_count; i++)
-        if (!gather_part(all, &placed->parts[i], &placed->world_from_mesh))
+        if (!gather_part(all, &placed->parts[i], placed->world_from_mesh))
             return false;
     return true;
 }

@@ -50,7 +50,7 @@ static void survey_placements(void *context, size_t begin, size_t end)
                 *is_used = true;
             if (bounds_is_empty(&part->bounds))
                 continue;
-            const chiral_bounds box = transform_bounds(&placed->world_from_mesh, &part->bounds);
+            const chiral_bounds box = transform_bounds(placed->world_from_mesh, &part->bounds);
             bounds_merge(&found.bounds, &box);
             if (!vec3_is_finite(vec3_sub(box.max, box.min)))
                 found.bounds.max.x = INFINITY;

@@ -76,7 +76,7 @@ static void aim_draws(void *context, size_t first, size_t end)
     const bool view_mirrors = chiral_transform_determinant(&job->from->axes) < 0;
     for (draw *next = renderer->draws.items + first; next < renderer->draws.items + end; next++) {
         const chiral_transform *world_from_mesh =
-            &renderer->pose.placements.items[next->instance - 1].world_from_mesh;
+            renderer->pose.placements.items[next->instance - 1].world_from_mesh;
         const chiral_transform view_from_mesh =
             chiral_transform_multiply(&job->from->view_from_world, world_from_mesh);
         transform_to_floats(&view_from_mesh, next->view_from_mesh);

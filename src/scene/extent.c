@@ -111,7 +111,7 @@ static bool index_placement(scene_extent *extent, size_t index)
 
     const chiral_bounds box = parts_bounds(placed->parts, part_count);
     extent->placement_boxes.items[index] =
-        bounds_is_empty(&box) ? box : transform_bounds(&placed->world_from_mesh, &box);
+        bounds_is_empty(&box) ? box : transform_bounds(placed->world_from_mesh, &box);
 
     run_range *range = &extent->placement_runs.items[index];
     if (placed->deformed)
@@ -170,10 +170,10 @@ static vec3 corner_front(const placement *placed, const mesh_part *part, size_t 
     vec3 points[3];
     for (size_t i = 0; i < 3; i++)
         points[i] = chiral_transform_direction(
-            &placed->world_from_mesh,
+            placed->world_from_mesh,
             vec3_from_floats(part_position(part, corner - corner % 3 + i)));
     const vec3 front = vec3_triangle_cross(points[0], points[1], points[2]);
-    return vec3_scale(front, chiral_transform_determinant(&placed->world_from_mesh) < 0 ? -1 : 1);
+    return vec3_scale(front, chiral_transform_determinant(placed->world_from_mesh) < 0 ? -1 : 1);
 }
 
 /* A search of one placement. dot(d, M·p + t) is dot(Mᵀ·d, p) + dot(d, t), so the direction moves
@@ -224,7 +224,7 @@ static void search_placement(const scene_extent *extent, size_t index, vec3 dire
     const run_range range = extent->placement_runs.items[index];
     if (range.count == 0)
         return;
-    const chiral_transform *world_from_mesh = &placed->world_from_mesh;
+    const chiral_transform *world_from_mesh = placed->world_from_mesh;
     mesh_search search = {.direction = {vec3_dot(direction, transform_column(world_from_mesh, 0)),
                                         vec3_dot(direction, transform_column(world_from_mesh, 1)),
                                         vec3_dot(direction, transform_column(world_from_mesh, 2))},

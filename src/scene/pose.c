@@ -87,10 +87,14 @@ static void place_meshes(void *context, size_t begin, size_t end)
         const chiral_id id = job->nodes[i];
         const scene_node *node = &scene->nodes.items[id];
         const scene_mesh *mesh = &scene->meshes.items[node->mesh];
+        const bool may_deform = node->skin != CHIRAL_NONE || mesh->target_count > 0;
+        const chiral_transform *space = &pose->world_from_node.items[id];
+        if (may_deform || mesh->origin.x != 0 || mesh->origin.y != 0 || mesh->origin.z != 0) {
+            pose->own_spaces.items[i] = transform_with_origin(space, mesh->origin);
+            space = &pose->own_spaces.items[i];
+        }
         pose->placements.items[i] =
-            (placement){id, transform_with_origin(&pose->world_from_node.items[id], mesh->origin),
-                        scene->parts.items + mesh->first_part,
-                        node->skin != CHIRAL_NONE || mesh->target_count > 0};
+            (placement){id, may_deform, space, scene->parts.items + mesh->first_part};
     }
 }
 
@@ -99,7 +103,8 @@ static bool place_all(scene_pose *pose, const chiral_scene *scene, double second
                       thread_pool *pool)
 {
     const scene_outline *outline = scene_outline_of(scene);
-    if (!outline || !ARRAY_RESERVE(pose->placements, outline->drawn_count))
+    if (!outline || !ARRAY_RESERVE(pose->placements, outline->drawn_count) ||
+        !ARRAY_RESERVE(pose->own_spaces, outline->drawn_count))
         return false;
     const uint32_t *starts = outline->generation_starts;
     for (uint32_t i = 0; i < outline->generation_count; i++)
@@ -133,8 +138,10 @@ static bool queue_deformation(scene_pose *pose, const chiral_scene *scene, doubl
     placed->deformed = node->skin != CHIRAL_NONE;
     for (uint32_t i = 0; i < target_count; i++)
         placed->deformed |= weights[i] != 0;
-    return !placed->deformed || deformer_add(&pose->deformation, scene, placed->node, weights,
-                                             pose->world_from_node.items, &placed->world_from_mesh);
+    return !placed->deformed ||
+           deformer_add(&pose->deformation, scene, placed->node, weights,
+                        pose->world_from_node.items,
+                        &pose->own_spaces.items[placed - pose->placements.items]);
 }
 
 /* After all nodes are placed, since a joint may come after the mesh that it moves. */
@@ -191,6 +198,7 @@ void pose_release(scene_pose *pose)
 {
     free(pose->world_from_node.items);
     free(pose->placements.items);
+    free(pose->own_spaces.items);
     free(pose->channels.items);
     free(pose->weights.items);
     deformer_release(&pose->deformation);

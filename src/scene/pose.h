@@ -9,12 +9,12 @@
 /* One node's mesh. */
 typedef struct placement {
     chiral_id node;
+    bool deformed;
     /* Takes the positions of `parts` to the world, the mesh's origin included. Where its
      * determinant is negative, the triangles' fronts are on their other side. */
-    chiral_transform world_from_mesh;
+    const chiral_transform *world_from_mesh;
     /* The mesh's own parts or, if `deformed`, copies with skinned and morphed arrays and bounds. */
     const mesh_part *parts;
-    bool deformed;
 } placement;
 
 /* The channels that move one node, by animated_property; NULL for what stays at rest. */
@@ -27,6 +27,8 @@ typedef struct scene_pose {
     ARRAY(chiral_transform) world_from_node;
     ARRAY(placement) placements; /* Depth first. */
 
+    /* For each placement, but touched only where its mesh's space is not its node's. */
+    ARRAY(chiral_transform) own_spaces;
     ARRAY(node_channels) channels;
     ARRAY(double) weights;
     deformer deformation;

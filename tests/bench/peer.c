@@ -156,7 +156,7 @@ static gl_matrix matrix_from_transform(const chiral_transform *transform)
 static void add_draws(peer *self, const placement *placed, vec3 eye,
                       const chiral_transform *view_from_world, chiral_bounds *seen)
 {
-    chiral_transform centered = placed->world_from_mesh;
+    chiral_transform centered = *placed->world_from_mesh;
     centered.m[0][3] -= eye.x;
     centered.m[1][3] -= eye.y;
     centered.m[2][3] -= eye.z;

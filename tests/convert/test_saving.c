@@ -40,6 +40,20 @@ static void warnings_name_what_a_format_cannot_hold(void **state)
     chiral_scene_destroy(scene);
 }
 
+static void the_shear_of_an_animated_node_is_named(void **state)
+{
+    (void)state;
+    chiral_scene *scene = puppet_create(chiral_basis_default(), 1);
+    chiral_transform sheared = chiral_transform_identity();
+    sheared.m[0][1] = 0.5;
+    const animation_channel *channel = scene->animations.items->channels;
+    while (channel->property == ANIMATED_WEIGHTS)
+        channel++;
+    assert_true(chiral_scene_set_transform(scene, channel->node, &sheared, NULL));
+    assert_contains(save(scene, "p.glb"), "the shear of an animated node");
+    chiral_scene_destroy(scene);
+}
+
 static void what_a_gltf_file_has_beyond_its_scene_is_named(void **state)
 {
     (void)state;
@@ -114,6 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(warnings_name_what_a_format_cannot_hold),
+        scratch_test(the_shear_of_an_animated_node_is_named),
         scratch_test(what_a_gltf_file_has_beyond_its_scene_is_named),
         scratch_test(inputs_are_overwritten_only_when_asked),
         scratch_test(a_failed_write_leaves_no_side_files),

@@ -138,7 +138,7 @@ void assert_tip(const chiral_scene *scene, chiral_moment moment, size_t index, v
     assert_true(index < pose.placements.count);
     const placement *placed = &pose.placements.items[index];
     const vec3 tip = chiral_transform_point(
-        &placed->world_from_mesh, vec3_from_floats(placed->parts->geometry.positions + 6));
+        placed->world_from_mesh, vec3_from_floats(placed->parts->geometry.positions + 6));
     assert_near_vector(tip, expected, 1e-6);
     pose_release(&pose);
 }

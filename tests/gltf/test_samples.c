@@ -76,9 +76,9 @@ static void average_corners(const chiral_scene *scene, vec3 means[3])
     for (size_t corner = 0; corner < mesh->index_count; corner++) {
         const size_t vertex = mesh->indices[corner];
         const vec3 values[3] = {
-            chiral_transform_point(&placed->world_from_mesh,
+            chiral_transform_point(placed->world_from_mesh,
                                    vec3_from_floats(mesh->positions + 3 * vertex)),
-            chiral_transform_direction(&placed->world_from_mesh,
+            chiral_transform_direction(placed->world_from_mesh,
                                        vec3_from_floats(mesh->normals + 3 * vertex)),
             {mesh->uvs[0][2 * vertex], mesh->uvs[0][2 * vertex + 1], 0}};
         for (size_t i = 0; i < 3; i++)

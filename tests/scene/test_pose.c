@@ -126,7 +126,7 @@ static void assert_positions(const rig *r, const placement *placed)
         const chiral_transform matrix = blended_matrix(r, i);
         const vec3 morphed =
             vec3_add(vertex_of(r->positions, 3, i), vec3_scale(vertex_of(r->bulges, 3, i), 0.5));
-        assert_close(chiral_transform_point(&placed->world_from_mesh,
+        assert_close(chiral_transform_point(placed->world_from_mesh,
                                             vertex_of(placed->parts[1].geometry.positions, 3, i)),
                      chiral_transform_point(&matrix, morphed));
     }
@@ -146,12 +146,12 @@ static void vertices_are_morphed_and_then_skinned(void **state)
         const chiral_transform matrix = blended_matrix(r, i);
         const vec3 tangent = vertex_of(mesh->tangents, 4, i);
         assert_close(
-            vec3_normalize(chiral_transform_direction(&placed->world_from_mesh, tangent)),
+            vec3_normalize(chiral_transform_direction(placed->world_from_mesh, tangent)),
             vec3_normalize(chiral_transform_direction(&matrix, vertex_of(r->tangents, 4, i))));
         /* The normal is still at right angles to the whole surface, and on the same side. */
         const vec3 across = vec3_cross(vertex_of(r->normals, 3, i), vertex_of(r->tangents, 4, i));
         chiral_transform mesh_from_world;
-        assert_true(chiral_transform_invert(&placed->world_from_mesh, &mesh_from_world));
+        assert_true(chiral_transform_invert(placed->world_from_mesh, &mesh_from_world));
         const vec3 moved_across = chiral_transform_direction(
             &mesh_from_world, chiral_transform_direction(&matrix, across));
         assert_close(vertex_of(mesh->normals, 3, i),
@@ -162,7 +162,7 @@ static void vertices_are_morphed_and_then_skinned(void **state)
     assert_close(placed->parts[1].bounds.min, bounds.min);
     assert_close(placed->parts[1].bounds.max, bounds.max);
 
-    assert_close(chiral_transform_point(&placed->world_from_mesh,
+    assert_close(chiral_transform_point(placed->world_from_mesh,
                                         vertex_of(placed->parts[2].geometry.positions, 3, 9)),
                  chiral_transform_point(&r->scene->nodes.items[MESH_NODE].parent_from_local,
                                         vertex_of(r->positions, 3, 9)));
@@ -174,9 +174,9 @@ static void hand_and_precision_come_from_the_joints(void **state)
     scene_node *nodes = r->scene->nodes.items;
     const chiral_transform far_mirror = {{{-1, 0, 0, 6e6}, {0, 1, 0, -6e6}, {0, 0, 1, 0}}};
     nodes[MESH_NODE].parent_from_local = far_mirror;
-    assert_true(chiral_transform_determinant(&evaluate(r, NULL)->world_from_mesh) > 0);
+    assert_true(chiral_transform_determinant(evaluate(r, NULL)->world_from_mesh) > 0);
     nodes[ROOT_NODE].parent_from_local = far_mirror;
-    assert_true(chiral_transform_determinant(&evaluate(r, NULL)->world_from_mesh) < 0);
+    assert_true(chiral_transform_determinant(evaluate(r, NULL)->world_from_mesh) < 0);
     assert_positions(r, evaluate(r, NULL));
 }
 

@@ -44,7 +44,7 @@ typedef struct written_transform {
     chiral_trs own, parent;
 } written_transform;
 
-static written_transform plan_transform(const writer *out, chiral_id id)
+static written_transform plan_transform(writer *out, chiral_id id)
 {
     const chiral_transform *matrix = &out->scene->nodes.items[id].parent_from_local;
     written_transform plan = {.form = AS_FACTORS};
@@ -63,7 +63,7 @@ static written_transform plan_transform(const writer *out, chiral_id id)
 
 static void list_siblings(node_writer *nodes, output *list, chiral_id first)
 {
-    const writer *out = nodes->glb->out;
+    writer *out = nodes->glb->out;
     for (chiral_id id = first; id != CHIRAL_NONE; id = out->scene->nodes.items[id].next_sibling) {
         const written_transform plan = plan_transform(out, id);
         if (plan.form != UNDER_A_PARENT) {
@@ -150,7 +150,7 @@ static void emit_attachments(node_writer *nodes, const scene_node *node, const n
 
 static bool emit_node(node_writer *nodes, chiral_id id)
 {
-    const writer *out = nodes->glb->out;
+    writer *out = nodes->glb->out;
     const glb_skinning *skinning = &nodes->glb->skinning;
     const scene_node *node = &out->scene->nodes.items[id];
     const written_transform plan = plan_transform(out, id);

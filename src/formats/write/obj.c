@@ -184,7 +184,7 @@ static bool put_part(obj_writer *obj, const drawn_part *at)
 {
     writer *out = obj->out;
     chiral_mesh *mesh = &obj->baked.mesh;
-    if (!bake_part(&obj->baked, at->part, &at->placed->world_from_mesh, FACETS_AS_GIVEN))
+    if (!bake_part(&obj->baked, at->part, at->placed->world_from_mesh, FACETS_AS_GIVEN))
         return fail_memory(out->error);
     if (mesh->topology != CHIRAL_TRIANGLES) {
         const bool ties_normals = !(out->features & HAS_TRIANGLES) && (out->common & HAS_NORMALS);

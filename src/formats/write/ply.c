@@ -136,7 +136,7 @@ static bool put_parts(ply_writer *ply)
             continue;
         }
         const size_t look = writer_look_of(out, at.node->material, at.part);
-        done = bake_part(&ply->baked, at.part, &at.placed->world_from_mesh,
+        done = bake_part(&ply->baked, at.part, at.placed->world_from_mesh,
                          ply->has_normals ? FACETS_WITH_NORMALS : FACETS_AS_GIVEN);
         ply->paint = writer_look(out, look)->color;
         if (done)

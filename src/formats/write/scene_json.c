@@ -267,7 +267,7 @@ static bool emit_skinned(json_writer *json, output *file)
         const scene_node *node = &out->scene->nodes.items[placed->node];
         if (node->skin == CHIRAL_NONE)
             continue;
-        start_leaf(file, node->name, &placed->world_from_mesh, 2);
+        start_leaf(file, node->name, placed->world_from_mesh, 2);
         emit_raw(file, "children", "[");
         if (!emit_geometry_nodes(json, file, placed, 3))
             return false;

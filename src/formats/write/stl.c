@@ -66,7 +66,7 @@ bool stl_write(writer *out)
             continue;
         mesh_part bare = *at.part;
         bare.geometry.normals = NULL;
-        if ((done = bake_part(&baked, &bare, &at.placed->world_from_mesh, FACETS_AS_GIVEN))) {
+        if ((done = bake_part(&baked, &bare, at.placed->world_from_mesh, FACETS_AS_GIVEN))) {
             put_items(file, out->pool, baked.mesh.index_count / 3, put_triangle, &baked);
             worst = math_max(worst_rounding(&baked), worst);
         }

@@ -148,12 +148,14 @@ bool transform_is_identity(const chiral_transform *transform)
 }
 
 /* A node that was sheared after it was loaded still has its old factors. */
-const chiral_trs *writer_node_factors(const writer *out, chiral_id node, chiral_trs *room)
+const chiral_trs *writer_node_factors(writer *out, chiral_id node, chiral_trs *room)
 {
     const chiral_trs *stated = out->scene->nodes.items[node].trs;
     const chiral_transform *matrix = &out->scene->nodes.items[node].parent_from_local;
     if (stated) {
         const chiral_transform product = transform_from_node_trs(stated);
+        if (out->links[node].is_animated && !transforms_agree(&product, matrix, 1e-6))
+            writer_lose(out, "the shear of an animated node");
         if (out->links[node].is_animated || transforms_agree(&product, matrix, 1e-12))
             return stated;
     }
@@ -284,7 +286,7 @@ bool writer_survey(writer *out)
         const unsigned features = part_features(out, &at);
         out->features |= features;
         out->common &= features;
-        const chiral_bounds box = transform_bounds(&at.placed->world_from_mesh, &at.part->bounds);
+        const chiral_bounds box = transform_bounds(at.placed->world_from_mesh, &at.part->bounds);
         if (!(vec3_length(box.min) < FLT_MAX / 2 && vec3_length(box.max) < FLT_MAX / 2))
             return fail(out->error, CHIRAL_ERROR_INPUT,
                         "%s: its transforms make the scene too large for single precision",

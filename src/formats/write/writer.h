@@ -122,7 +122,7 @@ const char *writer_unique_name(writer *out, name_table *taken, const char *wante
 
 /* The node's factors, or NULL if it must be written as a matrix to keep its numbers. They may be
  * put in `room`. */
-const chiral_trs *writer_node_factors(const writer *out, chiral_id node, chiral_trs *room);
+const chiral_trs *writer_node_factors(writer *out, chiral_id node, chiral_trs *room);
 
 /* The turn of a leaf that gives a camera or light its aim, in a format where they all point along
  * the forward axis of `basis`. The identity where none is needed. */
