@@ -263,7 +263,7 @@ static void smooth_places(void *context, size_t begin, size_t end)
     block_splits splits = {0};
     bool done = true;
     for (uint32_t next = (uint32_t)begin; next < end && done;) {
-        uint32_t places[FANS_FETCHED];
+        uint32_t places[FANS_FETCHED] = {0};
         size_t count = 0;
         for (; next < end && count < FANS_FETCHED; next++) {
             places[count] = next;

@@ -74,7 +74,7 @@ static void add_card(heap *all, uint64_t *seed, float depth, float nearest[HEIGH
     const int ys[] = {top, top + (int)random_between(seed, 35, 110)};
     for (size_t half = 0; half < 2; half++, all->count++)
         for (size_t k = 0; k < 3; k++)
-            vec3_to_floats((vec3){xs[(half + k) % 2], ys[(half + k) / 2], depth},
+            vec3_to_floats((vec3){xs[(half + k) % 2], ys[half + k >= 2], depth},
                            all->positions[all->count] + 3 * k);
     for (int y = ys[0]; y < ys[1]; y++)
         for (int x = xs[0]; x < xs[1]; x++)

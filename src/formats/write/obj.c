@@ -209,9 +209,9 @@ static bool put_part(obj_writer *obj, const drawn_part *at)
 
 static bool put_parts(obj_writer *obj)
 {
-    const placement *last = NULL;
-    for (drawn_part at = {0}; writer_next_part(obj->out, &at); last = at.placed) {
-        if (at.placed != last && !start_object(obj, at.placed->node))
+    chiral_id last = CHIRAL_NONE;
+    for (drawn_part at = {0}; writer_next_part(obj->out, &at); last = at.placed->node) {
+        if (at.placed->node != last && !start_object(obj, at.placed->node))
             return fail_memory(obj->out->error);
         if (!put_part(obj, &at))
             return false;
