@@ -32,6 +32,7 @@ add_executable(chiral_cli
     help_man.c
     info.c
     info_print.c
+    interrupts.c
     main.c
     outputs.c
 )

@@ -52,9 +52,8 @@ static bool load_pair(const request *asked, chiral_image pair[2], report *out)
 static bool write_diff(const chiral_image pair[2], const request *asked, report *out)
 {
     chiral_image diff;
-    const bool ok =
-        chiral_image_diff(&pair[0], &pair[1], &asked->tolerance, &diff, &out->error) &&
-        chiral_image_save_png(&diff, asked->given[OPTION_DIFF], asked->threads, &out->error);
+    const bool ok = chiral_image_diff(&pair[0], &pair[1], &asked->tolerance, &diff, &out->error) &&
+                    output_save_png(&diff, asked->given[OPTION_DIFF], asked->threads, out);
     chiral_image_free(&diff);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* The chiral program: finds the command, runs it and reports. */
 #include "heap.h"
 #include "help.h"
+#include "interrupts.h"
 
 #include <string.h>
 
@@ -96,6 +97,7 @@ int main(int count, char **arguments)
 {
     heap_prepare();
     report_prepare_streams();
+    interrupts_prepare();
     char *const *words = count > 0 ? arguments + 1 : arguments;
     bool as_json = mentions_json(words);
     report out;

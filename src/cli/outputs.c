@@ -1,5 +1,8 @@
 #include "outputs.h"
 
+#include "interrupts.h"
+#include "paths.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -43,7 +46,7 @@ typedef struct file_uses {
 static void add_input(file_uses *uses, const char *path)
 {
     struct stat status;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+    if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
         S_ISREG(status.st_mode))
         uses->items[uses->count++] = (file_use){.device = status.st_dev, .inode = status.st_ino};
 }
@@ -115,6 +118,14 @@ bool outputs_check_files(const char *const *outputs, size_t output_count, const 
         free(uses.items[i].new_name);
     free(uses.items);
     return ok;
+}
+
+bool output_save_png(const chiral_image *image, const char *path, uint32_t threads, report *out)
+{
+    const bool is_held = interrupts_hold(path);
+    const bool saved = chiral_image_save_png(image, path, threads, &out->error);
+    interrupts_release(is_held);
+    return saved;
 }
 
 bool output_save_json(const json_t *value, size_t flags, const char *path, report *out)

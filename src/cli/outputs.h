@@ -1,4 +1,4 @@
-/* The checks that come before any file is written, and the writing of JSON files. */
+/* The checks that come before any file is written, and the writing of PNG and JSON files. */
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
@@ -18,6 +18,8 @@ bool output_check_stream(const request *asked, const char *path, report *out);
  * Outputs that are NULL are passed over. */
 bool outputs_check_files(const char *const *outputs, size_t output_count, const char *const *inputs,
                          size_t input_count, report *out);
+
+bool output_save_png(const chiral_image *image, const char *path, uint32_t threads, report *out);
 
 /* With jansson's flags, and a newline at the end. */
 bool output_save_json(const json_t *value, size_t flags, const char *path, report *out);

@@ -185,6 +185,14 @@ static void an_input_that_kills_its_worker_stops_nothing_else(void **state)
     assert_contains(output, "1 updated, 1 unusable");
 }
 
+static void an_update_removes_what_an_interrupted_one_left(void **state)
+{
+    (void)state;
+    shell("mkdir g; : >g/.room.png.chiral-0.tmp");
+    expect_success(TEST " --update");
+    assert_string_equal(files_below("g"), "room.golden room.png ");
+}
+
 static void a_failure_after_an_upgrade_says_so(void **state)
 {
     (void)state;
@@ -263,6 +271,7 @@ int main(void)
         folder_test(the_parts_of_a_scene_are_not_inputs),
         folder_test(the_report_is_in_order_whatever_finishes_first),
         folder_test(an_input_that_kills_its_worker_stops_nothing_else),
+        folder_test(an_update_removes_what_an_interrupted_one_left),
         folder_test(a_failure_after_an_upgrade_says_so),
         folder_test(damaged_goldens_are_named_and_an_update_mends_them),
         folder_test(a_run_that_would_test_nothing_or_lose_a_file_fails),

@@ -79,6 +79,29 @@ static void a_full_disk_leaves_the_old_file(void **state)
     expect_failure("info wedge.obj --json >/dev/full", 4, "standard output");
 }
 
+/* Noise makes a file large enough to be written while it is being encoded. */
+static void an_interrupt_leaves_no_part_of_a_picture(void **state)
+{
+    (void)state;
+    static const char *const outputs[] = {"-o cut/a.png",
+                                          "--views turntable:2 --orbit 90,-90 -o 'cut/{view}.png'",
+                                          "--sheet cut/a.png"};
+    chiral_image noise = {64, 64, (uint8_t[64 * 64 * 4]){0}};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 64 * 64 * 4; i++)
+        noise.pixels[i] = (uint8_t)random_bits(&seed);
+    assert_true(chiral_image_save_png(&noise, "noise.png", 1, NULL));
+    write_text("noise.json",
+               "{\"nodes\": [{\"shape\": \"rectangle\", \"material\": {\"unlit\": true,"
+               "\"color_map\": {\"image\": \"noise.png\", \"scale\": 12}}}]}");
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
+        shell(formatted("rm -rf cut; mkdir cut; has_part() { set -- cut/.*.tmp; test -e \"$1\"; };"
+                        "$chiral render noise.json --size 1200x1200 --samples 1 --threads 2 %s &"
+                        "until has_part || ! kill -0 $!; do :; done; kill $!; wait $! 2>&1;"
+                        "! has_part && ls cut/*.png",
+                        outputs[i]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +110,7 @@ int main(void)
         cmocka_unit_test(an_output_never_replaces_an_input),
         cmocka_unit_test(a_closed_pipe_is_status_4),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
+        cmocka_unit_test(an_interrupt_leaves_no_part_of_a_picture),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

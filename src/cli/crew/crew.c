@@ -2,6 +2,7 @@
 #include "crew.h"
 
 #include "clock.h"
+#include "interrupts.h"
 #include "worker.h"
 
 #include <errno.h>
@@ -195,23 +196,11 @@ static bool supervise(crew *team, int *signal, report *out)
     for (post *each = team->posts; each < team->posts + team->post_count; each++) {
         if (each->is_busy)
             ok &= give_up(team, each, NULL, out);
+        else if (ok && !*signal && !worker_dismiss(&each->hand))
+            ok = fail_system(out, "a worker did its tasks, but then ended in failure");
         worker_stop(&each->hand);
     }
     return ok;
-}
-
-/* Those that are ignored, as under nohup, stay so. */
-static sigset_t interrupting_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&set, numbers[i]);
-    }
-    return set;
 }
 
 bool crew_run(const crew_orders *orders, int *signal, report *out)
@@ -229,9 +218,8 @@ bool crew_run(const crew_orders *orders, int *signal, report *out)
     for (size_t i = 0; i < team.post_count; i++)
         team.posts[i].hand.gauge = &gauges[i];
 
-    /* Workers inherit the mask, so an interrupt of the whole group is the supervisor's to handle.
-     */
-    const sigset_t interrupts = interrupting_signals();
+    /* Workers inherit the mask, so only the supervisor hears an interrupt of the whole group. */
+    const sigset_t interrupts = interrupts_list();
     sigset_t usual;
     sigprocmask(SIG_BLOCK, &interrupts, &usual);
     team.interrupts = signalfd(-1, &interrupts, SFD_CLOEXEC);

@@ -76,7 +76,7 @@ _Noreturn static void serve(const crew_orders *orders, int socket, worker_gauge 
         send_message(socket, result, true);
         json_decref(result);
     }
-    _exit(EXIT_SUCCESS);
+    exit(EXIT_SUCCESS); /* Not _exit, which would skip a sanitizer's search for leaks. */
 }
 
 static bool start(worker *hand, const crew_orders *orders, report *out)
@@ -84,6 +84,7 @@ static bool start(worker *hand, const crew_orders *orders, report *out)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_system(out, "a worker cannot be started: %s; lower --threads", strerror(errno));
+    fflush(NULL); /* Or the worker would write it again as it exits. */
     const pid_t parent = getpid(), process = fork();
     const int cause = errno;
     close(ends[process == 0 ? 0 : 1]);
@@ -140,4 +141,12 @@ int worker_stop(worker *hand)
     close(hand->socket);
     hand->process = 0;
     return status;
+}
+
+bool worker_dismiss(worker *hand)
+{
+    if (hand->process && shutdown(hand->socket, SHUT_WR) == 0)
+        receive_all(hand->socket, &(char){0}, 1); /* Until it has gone. */
+    const int status = worker_stop(hand);
+    return !WIFEXITED(status) || WEXITSTATUS(status) == EXIT_SUCCESS;
 }

@@ -28,4 +28,7 @@ json_t *worker_receive(const worker *hand, bool *is_result);
 /* Kills the process, and returns its status from waitpid. */
 int worker_stop(worker *hand);
 
+/* Lets an idle one end by itself. False if it then reports a fault, as a sanitizer makes it. */
+bool worker_dismiss(worker *hand);
+
 #endif

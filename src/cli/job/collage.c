@@ -1,6 +1,7 @@
 #include "collage.h"
 
 #include "input.h"
+#include "outputs.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -89,6 +90,6 @@ bool collage_add(collage *whole, const job *work, size_t picture, const chiral_i
 bool collage_save(collage *whole, report *out)
 {
     return (!whole->movie || chiral_movie_save(whole->movie, whole->movie_path, &out->error)) &&
-           (!whole->sheet_path || chiral_image_save_png(&whole->grid.image, whole->sheet_path,
-                                                        whole->threads, &out->error));
+           (!whole->sheet_path ||
+            output_save_png(&whole->grid.image, whole->sheet_path, whole->threads, out));
 }

@@ -5,6 +5,7 @@
 
 #include "collage.h"
 #include "dataset.h"
+#include "interrupts.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -76,6 +77,14 @@ static bool fit_buffers(lane *own, const chiral_settings *settings)
     return true;
 }
 
+static bool save(lane *own, const output_file *file)
+{
+    const bool is_held = interrupts_hold(file->path);
+    const bool ok = buffers_save(&own->buffers, (pass)file->kind, file->path, &own->log);
+    interrupts_release(is_held);
+    return ok;
+}
+
 static bool draw_and_save(lane *own, const step *next)
 {
     view seen;
@@ -91,7 +100,7 @@ static bool draw_and_save(lane *own, const step *next)
     if (!view_draw(&seen, 0, &target, &own->log))
         return false;
     for (const output_file *file = next->files; file < next->files_end; file++)
-        if (!file->is_kept && !buffers_save(&own->buffers, (pass)file->kind, file->path, &own->log))
+        if (!file->is_kept && !save(own, file))
             return false;
     return true;
 }

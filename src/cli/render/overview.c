@@ -2,6 +2,7 @@
  * so it costs a resumed run no drawing. */
 #include "batch.h"
 #include "job/sheet.h"
+#include "outputs.h"
 #include "paths.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ bool overview_write(const batch *run, key_table *failed, report *out)
     sheet grid = {0};
     const bool ok = plan(run, failed, &grid, out) && sheet_start(&grid, out) &&
                     fill(run, failed, &grid, out) && make_folders_for(path, out) &&
-                    chiral_image_save_png(&grid.image, path, run->asked->threads, &out->error);
+                    output_save_png(&grid.image, path, run->asked->threads, out);
     free(grid.image.pixels);
     return ok;
 }

@@ -18,11 +18,11 @@ static bool prepare_to_write(const subject *tested, const char *path, json_t *re
     const bool ok =
         inputs && make_folders_for(path, out) && outputs_check_files(&path, 1, inputs, count, out);
     free(inputs);
+    chiral_file_tidy(path); /* An interrupt kills the workers wherever they are. */
     return ok && json_add_to_list(result, "written", json_from_text(path), out);
 }
 
-/* Among the inputs, a picture with no record is more likely another model's texture than a golden.
- */
+/* Among the inputs, a picture with no record is likelier to be a texture than a golden. */
 static bool check_stranger(const subject *tested, const char *path, report *out)
 {
     char beside[2 * PATH_MAX];
