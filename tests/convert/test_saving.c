@@ -40,6 +40,16 @@ static void warnings_name_what_a_format_cannot_hold(void **state)
     chiral_scene_destroy(scene);
 }
 
+static void normals_that_a_3mf_file_never_had_are_no_loss(void **state)
+{
+    (void)state;
+    chiral_scene *scene =
+        chiral_scene_load(SOURCE_FOLDER "/tests/fuzz/seeds/bambu.3mf", NULL, NULL);
+    assert_string_equal(save(scene, "p.stl"),
+                        "p.stl: STL cannot hold materials or separate objects\n");
+    chiral_scene_destroy(scene);
+}
+
 static void the_shear_of_an_animated_node_is_named(void **state)
 {
     (void)state;
@@ -128,6 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(warnings_name_what_a_format_cannot_hold),
+        scratch_test(normals_that_a_3mf_file_never_had_are_no_loss),
         scratch_test(the_shear_of_an_animated_node_is_named),
         scratch_test(what_a_gltf_file_has_beyond_its_scene_is_named),
         scratch_test(inputs_are_overwritten_only_when_asked),

@@ -20,9 +20,7 @@ enum {
                  HAS_LIGHTS | HAS_ANIMATIONS | HAS_SKINS | HAS_MORPHS | HAS_SETTINGS,
     BEYOND_PLY = BEYOND_OBJ | HAS_MATERIALS | HAS_OBJECTS,
     BEYOND_STL =
-        BEYOND_PLY | HAS_POINTS | HAS_LINES | HAS_NORMALS | HAS_UVS | HAS_COLORS | HAS_TEXTURES,
-    /* What a reader makes up is no loss to a file of the same format. */
-    MADE_BY_READERS = HAS_NORMALS | HAS_TANGENTS | HAS_MATERIALS
+        BEYOND_PLY | HAS_POINTS | HAS_LINES | HAS_NORMALS | HAS_UVS | HAS_COLORS | HAS_TEXTURES
 };
 
 static const output_format FORMATS[] = {
@@ -125,12 +123,21 @@ static bool check_size(const writer *out, const output_format *format)
                 scene_label(out->scene), format->name, bytes, out->options->max_bytes);
 }
 
+/* What a reader makes up is no loss to a file of the same format, and 3MF never states normals. */
+static unsigned features_made_up(const chiral_scene *scene, const output_format *format)
+{
+    if (!scene->format)
+        return 0;
+    if (strcmp(scene->format, format->name) == 0)
+        return HAS_NORMALS | HAS_TANGENTS | HAS_MATERIALS;
+    return strcmp(scene->format, "3MF") == 0 ? HAS_NORMALS : 0;
+}
+
 static bool write_as(writer *out, const output_format *format)
 {
     if (!check_size(out, format) || !writer_survey(out))
         return false;
-    const bool is_same = out->scene->format && strcmp(out->scene->format, format->name) == 0;
-    writer_lose_features(out, format->lacks & ~(is_same ? MADE_BY_READERS : 0U));
+    writer_lose_features(out, format->lacks & ~features_made_up(out->scene, format));
     if (!format->write(out))
         return false;
     for (size_t i = 0; i < WRITER_SECTIONS; i++)
