@@ -29,5 +29,4 @@ set_source_files_properties(decode_bitmap.c png_band.c TARGET_DIRECTORY chiral_o
 set_property(SOURCE compare.c diff.c encode_png.c png_band.c radiance.c
     TARGET_DIRECTORY chiral_objects APPEND PROPERTY COMPILE_OPTIONS -ftree-vectorize)
 
-# ../pipeline compiles filter/, once for each instruction set.
 add_subdirectory(movie)

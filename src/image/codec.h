@@ -18,8 +18,7 @@ uint8_t *canvas_row(const canvas *out, uint32_t y);
 void canvas_finish_row(const canvas *out, uint32_t y);
 
 /* A format reads all of `header` but `format`, and later fills the pixels. If its library
- * brings room of its own for a whole picture, it may free the canvas's and put that in its place.
- */
+ * allocates the whole picture itself, it may free the canvas's pixels and put those there. */
 typedef bool header_reader(byte_span file, image_header *header, chiral_error *error);
 typedef bool pixel_reader(byte_span file, canvas *out, chiral_error *error);
 

@@ -64,8 +64,7 @@ static int read_rows(spng_ctx *decoder, const canvas *out)
     }
     if (result != SPNG_EOI)
         return result;
-    /* A chunk's CRC is checked only on the way to the next. No other fault there touches a pixel.
-     */
+    /* A chunk's CRC is checked only on the way to the next. Other faults there spoil no pixel. */
     return spng_decode_chunks(decoder) == SPNG_ECHUNK_CRC ? SPNG_ECHUNK_CRC : SPNG_OK;
 }
 

@@ -1,6 +1,5 @@
 /* Tasks shared out among worker processes, so that one that hangs or crashes takes nothing with it.
- * Workers are forks: they see all that the caller had when it started the crew, and answer in JSON.
- */
+ * Workers are forks: they see all that the caller had when the crew started, and answer in JSON. */
 #ifndef CLI_CREW_CREW_H
 #define CLI_CREW_CREW_H
 

@@ -153,8 +153,7 @@ bool writer_commit(writer *out);
 
 /* pictures.c */
 
-/* One channel of a picture: that of a scene's image times a factor, or the factor without an image.
- */
+/* One channel of a picture: that of a scene's image times a factor, or the factor alone. */
 typedef struct channel_recipe {
     chiral_id image;
     uint32_t channel;
