@@ -1,6 +1,6 @@
 /* Stage 6: from hits to a dense list of fragments.
  *
- * Replaying the rasterizer's hits against the finished IDs lists each visible fragment once, with
+ * Replaying the hits and dots against the finished IDs lists each visible fragment once, with
  * those of one triangle together and no sorting. Each such triangle gets the next slot, so any
  * LANES fragments in a row lie within LANES slots and a permute can fetch their attributes.
  */

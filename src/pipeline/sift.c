@@ -61,6 +61,7 @@ LANE_INLINE vfloat3 find_nearness_plane(const pass *job, const vfloat3 view[3])
                      ahead - per_column * columns.middle - per_row * rows.middle};
 }
 
+/* For the order of drawing. A wall's nearest corner may be far from the cell in hand. */
 LANE_INLINE vint key_in_middle(const outline *of, const lane_box *box)
 {
     const vfloat nearness = (of->plane.x * to_float(box->left + box->right) +

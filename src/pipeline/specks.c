@@ -66,20 +66,38 @@ LANE_INLINE size_t list_covered(const packet *triangles, const packet_setup *res
     return count;
 }
 
-/* As depth_test in rasterize.c, but for a sample at a time, since two dots may share one. */
-static void test_dots(const workspace *work, const int32_t *dot_keys, size_t count)
+/* As depth_test in rasterize.c, but for a sample at a time, since two dots may share one. Those
+ * that fail lose their keys. Returns whether any did. */
+static bool test_dots(const workspace *work, int32_t *dot_keys, size_t count)
 {
     int32_t *keys = work->keys.items, *ids = work->ids.items;
     const dot *dots = work->dots.items + work->dots.count;
     const int32_t *dot_ids = work->dot_ids.items + work->dots.count;
+    bool any_failed = false;
     for (size_t i = 0; i < count; i++) {
         const size_t place = dots[i] & PIXEL_MASK;
         const int32_t key = dot_keys[i], id = dot_ids[i];
         if (__builtin_expect(keys[place] < key, 1) || (keys[place] == key && id < ids[place])) {
             keys[place] = key;
             ids[place] = id;
+        } else {
+            dot_keys[i] = 0;
+            any_failed = true;
         }
     }
+    return any_failed;
+}
+
+/* A distant cloud puts millions of dots in one tile, and few pass. Returns how many are left. */
+static size_t drop_failed(dot *dots, int32_t *ids, const int32_t *keys, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i += LANES) {
+        const vmask passed = first_lanes(count - i) & int_less(int_splat(0), int_load(keys + i));
+        compress(ids + kept, passed, int_load(ids + i));
+        kept += compress(dots + kept, passed, int_load(dots + i));
+    }
+    return kept;
 }
 
 void draw_specks(const tile *area, const packet *triangles, const packet_setup *t,
@@ -95,9 +113,10 @@ void draw_specks(const tile *area, const packet *triangles, const packet_setup *
     const size_t first = work->dots.count, room = first + boxes.count + LANES;
     if (!WORKSPACE_RESERVE(work, dots, room) || !WORKSPACE_RESERVE(work, dot_ids, room))
         return;
-    int32_t keys[COUNT_OF(boxes.pixels)];
-    const size_t count = list_covered(triangles, t, &boxes, work->dots.items + first,
-                                      work->dot_ids.items + first, keys);
-    test_dots(work, keys, count);
+    dot *dots = work->dots.items + first;
+    int32_t *ids = work->dot_ids.items + first, keys[COUNT_OF(boxes.pixels)];
+    size_t count = list_covered(triangles, t, &boxes, dots, ids, keys);
+    if (test_dots(work, keys, count))
+        count = drop_failed(dots, ids, keys, count);
     work->dots.count = work->dot_ids.count = first + count;
 }

@@ -192,8 +192,8 @@ void sift_cluster(const pass *job, const bin_grid *grid, const bin_entry *whole,
 void find_clusters(tile *area, const bin_grid *grid, const workspace *workspaces, uint32_t threads)
     PER_TARGET(find_clusters);
 
-/* Appends the cluster's hits. A solid draw writes its keys and IDs at once; any other leaves them
- * in hit_keys. Returns whether any element was drawn in several pieces. */
+/* Appends the cluster's hits and dots. A solid draw writes its keys and IDs at once; any other
+ * leaves them in hit_keys. Returns whether any element was drawn in several pieces. */
 bool assemble_cluster(const tile *area, const bin_entry *entry) PER_TARGET(assemble_cluster);
 /* Draws some lanes of the packet's last vector. */
 void clip_triangles(const tile *area, const packet *uncut, const vfloat3 view[3], vmask lanes)

@@ -159,7 +159,7 @@ static void draw_translucent(tile *area)
     }
 }
 
-/* Hands the visible fragments to `consume`, one material at a time. */
+/* Hands the visible fragments to `consume`, one material at a time. It uses up the visits. */
 static void for_each_material(const tile *area, void (*consume)(const tile *))
 {
     workspace *work = area->work;

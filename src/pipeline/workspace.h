@@ -28,7 +28,7 @@ typedef struct bin_grid {
 /* A block of pixels in which an element passed the depth test: see stages.h. */
 typedef uint32_t hit;
 
-/* One pixel that a speck covers. */
+/* One pixel in which a speck passed the depth test. */
 typedef uint32_t dot;
 
 /* The hits and dots of one cluster. */

@@ -1,4 +1,5 @@
 /* What a renderer skips as hidden, draws pixel by pixel or keeps for later changes nothing. */
+#include "render/frame.h"
 #include "render/oracle.h"
 
 #include <string.h>
@@ -32,10 +33,10 @@ static void scatter(heap *all, uint64_t *seed, uint32_t count, double reach)
 
 static chiral_scene *show_heap(const heap *all)
 {
-    chiral_material material = unlit(1, 1, 1);
-    material.double_sided = true;
+    chiral_material white = unlit(1, 1, 1);
+    white.double_sided = true;
     chiral_scene *canvas = new_canvas();
-    show_triangles(canvas, (const float *)all->positions, all->count, material);
+    show_triangles(canvas, (const float *)all->positions, all->count, white);
     return canvas;
 }
 
@@ -133,6 +134,28 @@ static void specks_cover_and_tie_as_blocks_do(void **state)
     chiral_scene_destroy(canvas);
 }
 
+/* They leave a corner of their box open, so no cluster is skipped as hidden. */
+static void a_pile_of_specks_takes_little_memory(void **state)
+{
+    heap *all = *state;
+    uint64_t seed = 3;
+    for (all->count = 0; all->count < MOST_TRIANGLES; all->count++) {
+        const float z = (float)random_between(&seed, 10, 40);
+        memcpy(all->positions[all->count], (float[9]){0, 0, z, 2.5F, 0, z, 0, 2.5F, z},
+               sizeof *all->positions);
+    }
+    chiral_scene *canvas = show_heap(all);
+    const chiral_settings settings = plain_settings(WIDTH, HEIGHT);
+    const chiral_camera camera = canvas_camera(&settings);
+    chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
+    picture image = take_with(renderer, canvas, &camera, &settings);
+    assert_near(image.target.depth[0], 10, 0.01);
+    assert_true(renderer->workspaces->dots.capacity < MOST_TRIANGLES / 2);
+    picture_free(&image);
+    chiral_renderer_destroy(renderer);
+    chiral_scene_destroy(canvas);
+}
+
 static void a_node_that_is_added_after_a_frame_is_drawn(void **state)
 {
     (void)state;
@@ -153,6 +176,7 @@ int main(void)
         cmocka_unit_test_prestate(walls_hide_only_what_is_behind_them, &all),
         cmocka_unit_test_prestate(the_nearest_of_many_cards_shows, &all),
         cmocka_unit_test_prestate(specks_cover_and_tie_as_blocks_do, &all),
+        cmocka_unit_test_prestate(a_pile_of_specks_takes_little_memory, &all),
         cmocka_unit_test(a_node_that_is_added_after_a_frame_is_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
