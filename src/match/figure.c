@@ -103,7 +103,7 @@ static bool measure(figure *shape, const gathering *all, const char *name, chira
     shape->size = 2 * math_max(half.x, math_max(half.y, half.z));
     if (!(shape->size > 1e-100 && shape->size < 1e100))
         return fail(error, CHIRAL_ERROR_INPUT, "%s: it has no shape to match: %s", name,
-                    shape->size > 1 ? "its transforms make it too large"
+                    shape->size > 1 ? "its coordinates or transforms make it too large"
                                     : "it is empty, or all in one point");
     shape->half_sides = spot_from_vec3(vec3_scale(half, 1 / shape->size));
     shape->rounding = all->step / shape->size;

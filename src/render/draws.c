@@ -149,7 +149,8 @@ bool draws_list(frame *f)
     f->point_count = all.points;
     if (!bounds_is_empty(&f->bounds) && !(vec3_length(bounds_half_size(&f->bounds)) < 1e36))
         return fail(f->error, CHIRAL_ERROR_INPUT,
-                    "%s: its transforms make the scene too large to draw", scene_label(scene));
+                    "%s: its coordinates or transforms make the scene too large to draw",
+                    scene_label(scene));
 
     frame_end_stage(f, CHIRAL_STAGE_SCENE);
     if (all.lacks_clusters && !clusters_prepare(f))

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 1 << 14 };
+/* Each share of the places reads all the triangles, so more would only wait for memory. */
+enum { BLOCK = 1 << 14, MOST_SHARES = 8 };
 
 /* x, y and z, and a fourth lane that means nothing. */
 typedef float triple __attribute__((vector_size(16), aligned(4), may_alias));
@@ -150,7 +151,8 @@ bool gentle_normals(const triangle_mesh *mesh, const surface_kind *kind, double 
     job.groups = mesh->groups ? memory_allocate(count, sizeof *job.groups) : NULL;
     const bool allocated = job.sums && (job.groups || !mesh->groups);
     if (allocated) {
-        const size_t share = count / pool_threads(pool) + 1;
+        const uint32_t threads = pool_threads(pool);
+        const size_t share = count / (threads < MOST_SHARES ? threads : MOST_SHARES) + 1;
         pool_run_ranges(pool, count, share > BLOCK ? share : BLOCK, average_places, &job);
         pool_run_ranges(pool, mesh->triangle_count, BLOCK, find_creases, &job);
         pool_run_ranges(pool, count, BLOCK, share_normals, &job);

@@ -51,6 +51,7 @@ typedef struct mesh_part {
     uint32_t first_number;
     chiral_bounds bounds;     /* Of the vertices in use, at rest. */
     chiral_bounds *run_boxes; /* The same for each RUN_CORNERS corners; NULL in a deformed copy. */
+    bool has_made_up_normals; /* Its file stated none. */
     vertex_influences influences;
     const morph_target *targets; /* The mesh's `target_count` of them, or NULL. */
     derived_block clusters;

@@ -40,7 +40,7 @@ static void warnings_name_what_a_format_cannot_hold(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void normals_that_a_3mf_file_never_had_are_no_loss(void **state)
+static void normals_that_a_file_never_had_are_no_loss(void **state)
 {
     (void)state;
     chiral_scene *scene =
@@ -48,6 +48,17 @@ static void normals_that_a_3mf_file_never_had_are_no_loss(void **state)
     assert_string_equal(save(scene, "p.stl"),
                         "p.stl: STL cannot hold materials or separate objects\n");
     chiral_scene_destroy(scene);
+
+    chiral_basis stl_basis = basis_named("blender");
+    for (int states_normals = 0; states_normals < 2; states_normals++) {
+        write_text("a.obj", states_normals ? "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1"
+                                           : "v 0 0 0\nv 1 0 0\nv 0 1 0\ns 1\nf 1 2 3");
+        scene = load("a.obj", &stl_basis);
+        assert_non_null(scene->parts.items->geometry.normals);
+        assert_string_equal(save(scene, "a.stl"),
+                            states_normals ? "a.stl: STL cannot hold vertex normals\n" : "");
+        chiral_scene_destroy(scene);
+    }
 }
 
 static void the_shear_of_an_animated_node_is_named(void **state)
@@ -138,7 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(warnings_name_what_a_format_cannot_hold),
-        scratch_test(normals_that_a_3mf_file_never_had_are_no_loss),
+        scratch_test(normals_that_a_file_never_had_are_no_loss),
         scratch_test(the_shear_of_an_animated_node_is_named),
         scratch_test(what_a_gltf_file_has_beyond_its_scene_is_named),
         scratch_test(inputs_are_overwritten_only_when_asked),

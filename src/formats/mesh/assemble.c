@@ -162,7 +162,8 @@ static bool copy_part(assembler *job, const element_span *spans, size_t span_cou
 static bool add_part(assembler *job, const element_span *spans, size_t span_count)
 {
     const raw_mesh *mesh = job->mesh;
-    mesh_part part = {.geometry = {.topology = spans->topology, .material = spans->material}};
+    mesh_part part = {.geometry = {.topology = spans->topology, .material = spans->material},
+                      .has_made_up_normals = mesh->has_made_up_normals};
     const bool is_whole = span_count == job->spans.count && !mesh->dropped[spans->topology];
     if (!(is_whole ? adopt_whole(job, &part.geometry) : copy_part(job, spans, span_count, &part)))
         return false;

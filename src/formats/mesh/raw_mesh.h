@@ -44,6 +44,7 @@ typedef struct raw_mesh {
     ARRAY(element_run) runs;  /* With none, all is in group 0 and has no material. */
 
     uint8_t *dropped[TOPOLOGY_SLOTS]; /* From raw_mesh_repair: a flag for each element, or NULL. */
+    bool has_made_up_normals;         /* Also from that. */
 } raw_mesh;
 
 /* Gives each corner of one topology its own value of an attribute, splitting vertices where their

@@ -187,6 +187,7 @@ bool raw_mesh_repair(const reader *source, raw_mesh *mesh)
         discard_blank_normals(&mesh->vertices);
     if (mesh->is_faceted && !mesh->vertices.values[VERTEX_NORMAL])
         return true;
+    mesh->has_made_up_normals = !mesh->vertices.values[VERTEX_NORMAL];
     const triangle_mesh triangles = {.vertices = &mesh->vertices,
                                      .corners = mesh->corners[CHIRAL_TRIANGLES],
                                      .triangle_count = counts[CHIRAL_TRIANGLES],

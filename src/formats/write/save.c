@@ -123,14 +123,16 @@ static bool check_size(const writer *out, const output_format *format)
                 scene_label(out->scene), format->name, bytes, out->options->max_bytes);
 }
 
-/* What a reader makes up is no loss to a file of the same format, and 3MF never states normals. */
+/* What a reader made up is no loss: normals where no file stated any, and whatever a file of the
+ * same format would get again. */
 static unsigned features_made_up(const chiral_scene *scene, const output_format *format)
 {
-    if (!scene->format)
-        return 0;
-    if (strcmp(scene->format, format->name) == 0)
+    if (scene->format && strcmp(scene->format, format->name) == 0)
         return HAS_NORMALS | HAS_TANGENTS | HAS_MATERIALS;
-    return strcmp(scene->format, "3MF") == 0 ? HAS_NORMALS : 0;
+    for (size_t i = 0; i < scene->parts.count; i++)
+        if (scene->parts.items[i].geometry.normals && !scene->parts.items[i].has_made_up_normals)
+            return 0;
+    return HAS_NORMALS;
 }
 
 static bool write_as(writer *out, const output_format *format)

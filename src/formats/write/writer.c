@@ -288,9 +288,10 @@ bool writer_survey(writer *out)
         out->common &= features;
         const chiral_bounds box = transform_bounds(at.placed->world_from_mesh, &at.part->bounds);
         if (!(vec3_length(box.min) < FLT_MAX / 2 && vec3_length(box.max) < FLT_MAX / 2))
-            return fail(out->error, CHIRAL_ERROR_INPUT,
-                        "%s: its transforms make the scene too large for single precision",
-                        scene_label(out->scene));
+            return fail(
+                out->error, CHIRAL_ERROR_INPUT,
+                "%s: its coordinates or transforms make the scene too large for single precision",
+                scene_label(out->scene));
         bounds_merge(&out->bounds, &box);
     }
     return true;

@@ -59,7 +59,10 @@ static void widen_pixels(void *context, size_t y, uint32_t thread)
         for (int i = 0; i < stretch; i++) {
             const vint at = x + lane_numbers() * stretch + i;
             const vfloat weight = choose(int_less(at, int_splat(width)), splat(1), splat(0));
-            sum = add3(sum, weigh(gather(row, int_minimum(at, int_splat(width - 1))), weight));
+            vint pixels; /* A gather would read on into the next row, which is another task's. */
+            for (int lane = 0; lane < LANES; lane++)
+                pixels[lane] = (int32_t)row[at[lane] < width ? at[lane] : width - 1];
+            sum = add3(sum, weigh(pixels, weight));
             count += weight;
         }
         const vuint means = rgbe_from_color(divide3(sum, at_least(count, 1)));
