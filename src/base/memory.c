@@ -54,6 +54,13 @@ void *memory_allocate_on(thread_pool *pool, size_t count, size_t size)
     return block;
 }
 
+void memory_discard(const void *start, size_t size)
+{
+    const size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        madvise((char *)start + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+}
+
 void *memory_grow(void *items, size_t count, size_t *capacity, size_t needed, size_t size)
 {
     const size_t doubled = *capacity < 4 ? 8 : 2 * *capacity;

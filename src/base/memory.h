@@ -21,6 +21,9 @@ void *memory_allocate_zeroed(size_t count, size_t size);
  * first at the same time would each clear one, so the pages are shared out and touched now. */
 void *memory_allocate_on(thread_pool *pool, size_t count, size_t size);
 
+/* Gives the system the whole huge pages within a stretch of a block that will not be read again. */
+void memory_discard(const void *start, size_t size);
+
 /* A growing array. It starts as all zeros; release it with free(array.items). */
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \

@@ -155,6 +155,7 @@ bool threemf_apply_paint(threemf_file *file, const threemf_triangle *triangles, 
     /* The mesh takes the pieces even on failure, so that releasing it releases them. */
     job.painted.origin = mesh->origin;
     job.painted.vertices = mesh->vertices;
+    job.painted.has_made_up_normals = mesh->has_made_up_normals;
     job.painted.corners[CHIRAL_TRIANGLES] = (uint32_t *)job.pieces.items;
     mesh->vertices = (vertex_arrays){0};
     raw_mesh_release(mesh);

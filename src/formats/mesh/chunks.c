@@ -9,7 +9,8 @@ enum {
     ORIGIN_SAMPLES = 64,
     FIRST_CAPACITY = 1 << 10,
     LARGE_BLOCK = (4 << 20) - MEMORY_SLACK,
-    WARNING_KINDS = 16
+    WARNING_KINDS = 16,
+    WAVE_CHUNKS = 1 << 10
 };
 
 /* Only the chunk in hand moves to the new block. */
@@ -97,6 +98,47 @@ bool chunks_cut_text(chunk_set *set, const char *(*next_cut)(const char *at, con
     return true;
 }
 
+/* A very large file is worked through in waves of chunks, so that what one wave has used up can go
+ * before the next adds to the memory. */
+typedef struct wave {
+    pool_task *task;
+    void *context;
+    size_t begin, end;
+} wave;
+
+static void run_in_wave(void *context, size_t index, uint32_t thread)
+{
+    const wave *chunks = context;
+    chunks->task(chunks->context, chunks->begin + index, thread);
+}
+
+/* Returns whether more are to come. */
+static bool run_next_wave(const chunk_set *set, wave *chunks)
+{
+    chunks->begin = chunks->end;
+    chunks->end += WAVE_CHUNKS;
+    chunks->end = chunks->end < set->chunks.count ? chunks->end : set->chunks.count;
+    pool_run(set->source->pool, chunks->end - chunks->begin, run_in_wave, chunks);
+    return chunks->end < set->chunks.count;
+}
+
+/* Each thread's items lie end to end, but for where a block was full. */
+static void discard_items(const chunk_set *set, const wave *chunks, mesh_stream stream)
+{
+    byte_span spent[POOL_MAX_THREADS] = {0};
+    for (size_t i = chunks->begin; i < chunks->end; i++) {
+        const file_chunk *chunk = &set->chunks.items[i];
+        byte_span *own = &spent[chunk->thread];
+        if (chunk->count[stream] == 0)
+            continue;
+        if (!own->bytes || (const char *)own->bytes + own->size != chunk->items[stream]) {
+            memory_discard(own->bytes, own->size);
+            *own = (byte_span){chunk->items[stream], 0};
+        }
+        own->size += chunk->count[stream] * stream_item_size(stream);
+    }
+}
+
 typedef struct parse_job {
     chunk_set *set;
     chunk_parser *parser;
@@ -141,7 +183,12 @@ bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context)
         return reader_fail_memory(set->source);
     for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
         release_stream(set, stream);
-    pool_run(set->source->pool, set->chunks.count, parse_chunk, &(parse_job){set, parser, context});
+    const file_chunk *all = set->chunks.items;
+    for (wave chunks = {parse_chunk, &(parse_job){set, parser, context}, 0, 0};
+         run_next_wave(set, &chunks);)
+        if (set->is_read_once)
+            memory_discard(all[chunks.begin].begin,
+                           (size_t)(all[chunks.end].begin - all[chunks.begin].begin));
     for (uint32_t thread = 0; thread < threads; thread++)
         if (set->writers[thread].out_of_memory)
             return reader_fail_memory(set->source);
@@ -233,17 +280,30 @@ static void join_chunk(void *context, size_t index, uint32_t thread)
     rebase(job, chunk, destination);
 }
 
+static void move_stream(const chunk_set *set, pool_task *move_chunk, join_job job)
+{
+    for (wave chunks = {move_chunk, &job, 0, 0}; run_next_wave(set, &chunks);)
+        discard_items(set, &chunks, job.stream);
+    release_stream(set, job.stream);
+}
+
+/* Touching the pages of a block that is filled in waves would take its memory too early. */
+static void *allocate_joined(const chunk_set *set, size_t count, size_t size)
+{
+    return set->chunks.count > WAVE_CHUNKS ? memory_allocate(count, size)
+                                           : memory_allocate_on(set->source->pool, count, size);
+}
+
 bool chunks_join(const chunk_set *set, mesh_stream stream, mesh_stream leader, void **items)
 {
     *items = NULL;
     if (set->totals[stream] == 0)
         return true;
-    *items = memory_allocate_on(set->source->pool, set->totals[leader], stream_item_size(stream));
+    *items = allocate_joined(set, set->totals[leader], stream_item_size(stream));
     if (!*items)
         return reader_fail_memory(set->source);
-    pool_run(set->source->pool, set->chunks.count, join_chunk,
-             &(join_job){.set = set, .stream = stream, .leader = leader, .joined = *items});
-    release_stream(set, stream);
+    move_stream(set, join_chunk,
+                (join_job){.set = set, .stream = stream, .leader = leader, .joined = *items});
     return true;
 }
 
@@ -306,14 +366,14 @@ static bool join_positions(const chunk_set *set, raw_mesh *mesh)
     if (!geometry_check_magnitude(set->source, largest))
         return false;
     mesh->vertices.count = (uint32_t)set->totals[STREAM_POSITIONS];
-    float *positions =
-        memory_allocate_on(set->source->pool, mesh->vertices.count, 3 * sizeof *positions);
+    float *positions = allocate_joined(set, mesh->vertices.count, 3 * sizeof *positions);
     mesh->vertices.values[VERTEX_POSITION] = positions;
     if (!positions)
         return reader_fail_memory(set->source);
-    pool_run(set->source->pool, set->chunks.count, narrow_chunk,
-             &(join_job){.set = set, .joined = positions, .origin = mesh->origin});
-    release_stream(set, STREAM_POSITIONS);
+    move_stream(
+        set, narrow_chunk,
+        (join_job){
+            .set = set, .stream = STREAM_POSITIONS, .joined = positions, .origin = mesh->origin});
     return true;
 }
 

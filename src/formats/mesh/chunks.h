@@ -88,11 +88,12 @@ typedef struct file_chunk {
     size_t before[STREAM_COUNT]; /* Items in all earlier chunks. */
 } file_chunk;
 
-/* Starts as all zeros but for the first three. */
+/* Starts as all zeros but for the first four. */
 typedef struct chunk_set {
     const reader *source;
     bool is_text;           /* Messages give a line, not a byte offset. */
     bool has_local_indices; /* Triangles count vertices from the start of their own chunk. */
+    bool is_read_once;      /* Nothing looks at a chunk's bytes after it has been parsed. */
     ARRAY(file_chunk) chunks;
     chunk_writer *writers;
     size_t totals[STREAM_COUNT];

@@ -141,7 +141,9 @@ static bool add_textures(const ply_body *body, raw_mesh *mesh, bool *is_textured
 static bool read_body(reader *source, const ply_header *header, raw_mesh *mesh)
 {
     ply_body body = {.header = header,
-                     .set = {.source = source, .is_text = header->encoding == PLY_ASCII}};
+                     .set = {.source = source,
+                             .is_text = header->encoding == PLY_ASCII,
+                             .is_read_once = header->encoding != PLY_ASCII}};
     if (header->has_splats &&
         !reader_warn(source, "these are Gaussian splats; only their centres are drawn"))
         return false;
