@@ -110,7 +110,6 @@ static void run(const request *asked, report *out)
             run_session(&s, asked);
         session_close(&s);
     }
-    display_disconnect();
 }
 
 int main(int count, char **arguments)

@@ -43,11 +43,6 @@ bool display_connect(report *out)
     return true;
 }
 
-void display_disconnect(void)
-{
-    SDL_Quit();
-}
-
 static void *ring_bell(void *argument)
 {
     const window *w = argument;
@@ -141,7 +136,9 @@ void window_close(window *w)
     }
     close(w->bell_set);
     close(w->bell_stop);
-    SDL_DestroyWindow(w->handle);
+    /* The window lasts until the process ends. SDL wakes itself through a second connection to X,
+     * and if such a message finds the window destroyed, Xlib ends the program with status 1. */
+    SDL_HideWindow(w->handle);
     free(w->screen.pixels);
 }
 

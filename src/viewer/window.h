@@ -20,7 +20,6 @@ typedef struct window {
 
 /* Fails if there is no display. Disconnect even then. */
 bool display_connect(report *out);
-void display_disconnect(void);
 
 /* With `may_shrink`, a size that the screen has no room for keeps only its shape. */
 bool window_open(window *w, session *s, uint32_t width, uint32_t height, bool may_shrink);

@@ -132,6 +132,11 @@ int desktop_exit_status(void)
     viewer = 0;
     if (!WIFEXITED(status))
         fail_msg("the viewer was ended by a signal: %s", read_whole("viewer.err", NULL));
+    if (WEXITSTATUS(status) != 0) {
+        char *complaint = read_whole("viewer.err", NULL);
+        print_message("%s", complaint);
+        free(complaint);
+    }
     return WEXITSTATUS(status);
 }
 
