@@ -2,6 +2,8 @@
 #include "models.h"
 #include "support/scratch.h"
 
+#include <string.h>
+
 enum { QUADS = 20000, VERTICES = 2 * QUADS + 2, FAR = 4000000 };
 
 /* The vertex at a corner of the strip's triangles. */
@@ -118,6 +120,34 @@ static void chunks_join_in_the_files_order(void **state)
     }
 }
 
+/* More than a thousand chunks, so that memory is given back while they are parsed and joined. A
+ * point's three bytes are its number. */
+static void nothing_is_given_back_before_it_is_read(void **state)
+{
+    (void)state;
+    enum { POINTS = 9000000, ROW = 1000 };
+    FILE *file = fopen("cloud.ply", "w");
+    fprintf(file,
+            "ply\nformat binary_little_endian 1.0\nelement vertex %d\n"
+            "property uchar x\nproperty uchar y\nproperty uchar z\nend_header\n",
+            POINTS);
+    for (uint32_t first = 0; first < POINTS; first += ROW) {
+        uint8_t row[ROW][3];
+        for (uint32_t i = 0; i < ROW; i++)
+            memcpy(row[i], &(uint32_t){first + i}, sizeof *row);
+        assert_int_equal(fwrite(row, sizeof row, 1, file), 1);
+    }
+    assert_int_equal(fclose(file), 0);
+
+    chiral_scene *scene = expect_clean(try_file("cloud.ply", NULL));
+    const float *position = scene->parts.items[0].geometry.positions;
+    uint32_t right = 0;
+    for (uint32_t i = 0; i < POINTS; i++, position += 3)
+        right += position[0] + 256 * position[1] + 65536 * position[2] == (float)i;
+    assert_int_equal(right, POINTS);
+    chiral_scene_destroy(scene);
+}
+
 static void lines_are_counted_across_chunks(void **state)
 {
     (void)state;
@@ -131,6 +161,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(chunks_join_in_the_files_order),
+        scratch_test(nothing_is_given_back_before_it_is_read),
         scratch_test(lines_are_counted_across_chunks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
