@@ -1,9 +1,8 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(chiral VERSION 0.1.0 DESCRIPTION "A software rasterizer" LANGUAGES C)
 
 option(CHIRAL_BUILD_TESTS "Build the tests" OFF)
 option(CHIRAL_INSTALL "Install chiral with the project" ${PROJECT_IS_TOP_LEVEL})
-option(CHIRAL_WERROR "Treat warnings as errors" OFF)
 option(CHIRAL_FUZZ "Build the libFuzzer targets with the tests; needs clang" OFF)
 set(CHIRAL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 set(CHIRAL_SAMPLES "" CACHE PATH "A folder of third-party models for further checks")

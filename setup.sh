@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Sets chiral up on Debian 12. It installs only the packages that are missing.
+# Sets chiral up on Debian 12, with GCC 16 and CMake 4.4 on the PATH. It installs only the packages
+# that are missing.
 #
 #   ./setup.sh               builds build/bin/chiral and renders demo.png
 #   ./setup.sh test          runs the linters and the tests, then the tests under the sanitizers
@@ -11,19 +12,20 @@ cd "$(dirname "$0")"
 
 libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev libjpeg-dev
     libmeshoptimizer-dev libspng-dev libstb-dev libwebp-dev libzip-dev zlib1g-dev)
-build_packages=(build-essential cmake pkg-config libsdl2-dev "${libraries[@]}")
+build_packages=(binutils dpkg-dev file libc6-dev ninja-build pkg-config libsdl2-dev "${libraries[@]}")
 test_packages=(fish flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
     mandoc parallel python3-jsonschema python3-numpy python3-pil shared-mime-info shellcheck
     xauth xdotool xvfb zsh)
-full_test_packages=(chromium clang g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+full_test_packages=(chromium clang-22 g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Other versions lay code out differently and have other checks.
-format=clang-format-14
-tidy=clang-tidy-14
-fuzzing_compiler=clang-14
-fuzzing_runtime=libclang-rt-14-dev
+format=clang-format-22
+tidy=clang-tidy-22
+fuzzing_compiler=clang-22
+fuzzing_runtime=libclang-rt-22-dev
 
 jobs=$(nproc)
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
 step() {
     printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
@@ -89,9 +91,15 @@ lint() {
     # Some files are compiled several times, as the pipeline is for each instruction set.
     mkdir -p "$1/lint"
     jq 'unique_by(.file)' "$1/compile_commands.json" >"$1/lint/compile_commands.json"
-    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" 2>&1 |
+    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" \
+        --extra-arg=-Wno-enum-float-conversion 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
+
+if ! command -v cmake >/dev/null || ! command -v "${CC:-cc}" >/dev/null; then
+    echo "chiral needs CMake 4.4 and GCC 16 on the PATH; Debian 12's own are too old." >&2
+    exit 1
+fi
 
 case "$*" in
 "")
@@ -107,7 +115,7 @@ test | "test --full")
     samples=${CHIRAL_SAMPLES-../shared}
     if [[ -d $samples ]]; then samples=$(realpath "$samples"); else samples=; fi
 
-    build_and_test build/test -DCHIRAL_WERROR=ON
+    build_and_test build/test -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
     lint build/test
     # Without a build type, asserts stay in.
     sanitized=(-DCMAKE_BUILD_TYPE=None -DCHIRAL_INSTALL=OFF)

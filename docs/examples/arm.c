@@ -19,7 +19,7 @@ static chiral_id add_paint(chiral_scene *scene, uint32_t rgb)
     chiral_material paint = chiral_material_default();
     paint.shading = CHIRAL_SHADING_UNLIT;
     paint.color = chiral_color_from_srgb(rgb);
-    return chiral_scene_add_material(scene, &paint, NULL);
+    return chiral_scene_add_material(scene, &paint, nullptr);
 }
 
 static pen make_pen(chiral_scene *scene)
@@ -35,8 +35,8 @@ static pen make_pen(chiral_scene *scene)
     circle.radius = 1;
     circle.material = add_paint(scene, 0x23395b);
     return (pen){chiral_stack_begin(scene, CHIRAL_NONE),
-                 chiral_scene_add_mesh(scene, &rectangle, NULL),
-                 chiral_scene_add_shape(scene, &circle, NULL)};
+                 chiral_scene_add_mesh(scene, &rectangle, nullptr),
+                 chiral_scene_add_shape(scene, &circle, nullptr)};
 }
 
 /* Just in front, to hide the corners. */
@@ -87,7 +87,7 @@ static bool save_picture(const chiral_scene *scene, chiral_error *error)
     settings.height = HEIGHT;
     settings.background_color = chiral_color_from_srgb(0xf3ead8);
 
-    chiral_renderer *renderer = chiral_renderer_create(NULL, error);
+    chiral_renderer *renderer = chiral_renderer_create(nullptr, error);
     const bool drawn = renderer && chiral_render(renderer, scene, &camera, &settings,
                                                  &(chiral_target){.color = pixels}, error);
     chiral_renderer_destroy(renderer);

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +22,7 @@ static bool read_line(const char *path, const char *prefix, char *line, int size
 /* No quota is spelt "max" or -1, which read as numbers below 1. */
 static long cores_in_quota(const char *quota_text, const char *period_text)
 {
-    const long quota = strtol(quota_text, NULL, 10), period = strtol(period_text, NULL, 10);
+    const long quota = strtol(quota_text, nullptr, 10), period = strtol(period_text, nullptr, 10);
     return quota > 0 && period > 0 ? (quota + period - 1) / period : LONG_MAX;
 }
 

@@ -8,7 +8,7 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* `error` may be NULL. The arguments may point into its old message. */
+/* `error` may be null. The arguments may point into its old message. */
 void error_set(chiral_error *error, chiral_status status, const char *format, ...) PRINTF_LIKE(3);
 void error_set_list(chiral_error *error, chiral_status status, const char *format,
                     va_list arguments) __attribute__((format(printf, 3, 0)));

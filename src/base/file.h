@@ -23,7 +23,7 @@ bool file_read(const char *path, uint64_t max_size, blob *contents, chiral_error
 /* Returns a descriptor for the caller to close, or -1. */
 int file_open(const char *path, chiral_error *error);
 
-/* As file_read, for the rest of an open file that `name` stands for. `pool` may be NULL. */
+/* As file_read, for the rest of an open file that `name` stands for. `pool` may be null. */
 bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, thread_pool *pool,
                           blob *contents, chiral_error *error);
 

@@ -88,7 +88,7 @@ static bool read_to_end(int descriptor, const char *name, uint64_t max_size, byt
 bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, thread_pool *pool,
                           blob *contents, chiral_error *error)
 {
-    *contents = (blob){0};
+    *contents = (blob){};
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return fail_reading(name, error);
@@ -100,7 +100,7 @@ bool file_read_descriptor(int descriptor, const char *name, uint64_t max_size, t
         return fail_size(name, max_size, error);
 
     /* One byte more leaves room for the read that finds the end. */
-    byte_array bytes = {0};
+    byte_array bytes = {};
     if (!ARRAY_RESERVE(bytes, is_regular ? size + 1 : PIPE_PIECE) || !bytes.items)
         return fail_memory(error);
     if (size > FILE_PIECE)
@@ -130,14 +130,14 @@ const char *file_input_name(const char *path)
 bool file_read(const char *path, uint64_t max_size, blob *contents, chiral_error *error)
 {
     if (strcmp(path, "-") == 0)
-        return file_read_descriptor(STDIN_FILENO, file_input_name(path), max_size, NULL, contents,
-                                    error);
+        return file_read_descriptor(STDIN_FILENO, file_input_name(path), max_size, nullptr,
+                                    contents, error);
 
-    *contents = (blob){0};
+    *contents = (blob){};
     const int descriptor = file_open(path, error);
     if (descriptor < 0)
         return false;
-    const bool done = file_read_descriptor(descriptor, path, max_size, NULL, contents, error);
+    const bool done = file_read_descriptor(descriptor, path, max_size, nullptr, contents, error);
     close(descriptor);
     return done;
 }

@@ -40,8 +40,8 @@ static int write_without_signals(int descriptor, const byte_span *pieces, size_t
     pthread_sigmask(SIG_BLOCK, &ours, &callers);
     const int cause = write_pieces(descriptor, pieces, count);
     if (cause == EPIPE || cause == EFBIG)
-        sigtimedwait(&ours, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+        sigtimedwait(&ours, nullptr, &(struct timespec){});
+    pthread_sigmask(SIG_SETMASK, &callers, nullptr);
     return cause;
 }
 
@@ -97,7 +97,7 @@ static int create_beside(const char *target, char temporary[PATH_MAX])
     return -1;
 }
 
-/* `old` is NULL if there is no file yet. */
+/* `old` is null if there is no file yet. */
 static int open_regular(file_writer *writer, const struct stat *old)
 {
     const int cause = follow_links(writer->path, writer->target);
@@ -123,7 +123,7 @@ static int open_path(file_writer *writer)
 {
     struct stat old;
     if (stat(writer->path, &old) != 0)
-        return errno == ENOENT ? open_regular(writer, NULL) : errno;
+        return errno == ENOENT ? open_regular(writer, nullptr) : errno;
     if (S_ISREG(old.st_mode))
         return open_regular(writer, &old);
     writer->descriptor = open(writer->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
@@ -171,7 +171,7 @@ bool file_writer_finish(file_writer *writer, chiral_error *error)
 void file_writer_abandon(file_writer *writer)
 {
     writer->cause = ECANCELED;
-    file_writer_finish(writer, NULL);
+    file_writer_finish(writer, nullptr);
 }
 
 bool file_replace(const char *path, const byte_span *pieces, size_t count, chiral_error *error)

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,14 +15,14 @@ static size_t round_up(size_t size, size_t multiple)
 
 static bool total_size(size_t count, size_t size, size_t *total)
 {
-    return !__builtin_mul_overflow(count, size, total) && *total <= PTRDIFF_MAX / 2;
+    return !ckd_mul(total, count, size) && *total <= PTRDIFF_MAX / 2;
 }
 
 void *memory_allocate(size_t count, size_t size)
 {
     size_t total;
     if (!total_size(count, size, &total))
-        return NULL;
+        return nullptr;
     total += MEMORY_SLACK;
     if (total < HUGE_PAGE / 2)
         return aligned_alloc(MEMORY_SLACK, round_up(total, MEMORY_SLACK));
@@ -37,12 +38,11 @@ void *memory_allocate(size_t count, size_t size)
 void *memory_allocate_zeroed(size_t count, size_t size)
 {
     void *block = memory_allocate(count, size);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? memset(block, 0, count * size) : nullptr;
 }
 
-static void touch_page(void *block, size_t begin, size_t end)
+static void touch_page(void *block, size_t begin, size_t)
 {
-    (void)end;
     ((char *)block)[begin] = 0;
 }
 
@@ -86,14 +86,14 @@ bool arena_adopt(arena *owner, void *block)
 static void *add_block(arena *owner, size_t size)
 {
     void *block = memory_allocate(size, 1);
-    return block && arena_adopt(owner, block) ? block : NULL;
+    return block && arena_adopt(owner, block) ? block : nullptr;
 }
 
 void *arena_allocate(arena *owner, size_t count, size_t size)
 {
     size_t total;
     if (!total_size(count, size, &total))
-        return NULL;
+        return nullptr;
     if (total > ARENA_BLOCK / 4)
         return add_block(owner, total);
 
@@ -101,7 +101,7 @@ void *arena_allocate(arena *owner, size_t count, size_t size)
     if (total > owner->left || !owner->next) {
         char *block = add_block(owner, ARENA_BLOCK);
         if (!block)
-            return NULL;
+            return nullptr;
         owner->next = block;
         owner->left = ARENA_BLOCK;
     }
@@ -132,5 +132,5 @@ void arena_release(arena *owner)
     for (size_t i = 0; i < owner->blocks.count; i++)
         free(owner->blocks.items[i]);
     free(owner->blocks.items);
-    *owner = (arena){0};
+    *owner = (arena){};
 }

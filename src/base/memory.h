@@ -4,7 +4,6 @@
 
 #include "base/pool.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -13,7 +12,7 @@
  * end, so that a vector load of its last element is safe. */
 enum { MEMORY_SLACK = 64 };
 
-/* Uninitialised; NULL if the product overflows or memory is out. Release it with free(). */
+/* Uninitialised; null if the product overflows or memory is out. Release it with free(). */
 void *memory_allocate(size_t count, size_t size);
 void *memory_allocate_zeroed(size_t count, size_t size);
 
@@ -52,7 +51,7 @@ typedef struct arena {
     size_t left;
 } arena;
 
-/* Uninitialised and aligned to 16 bytes. These return NULL only if memory is out. */
+/* Uninitialised and aligned to 16 bytes. These return null only if memory is out. */
 void *arena_allocate(arena *owner, size_t count, size_t size);
 void *arena_copy(arena *owner, const void *items, size_t count, size_t size);
 char *arena_copy_text(arena *owner, const char *text, size_t length);

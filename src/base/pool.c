@@ -8,7 +8,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -49,9 +48,8 @@ static bool has_news(thread_pool *pool, unsigned finished_loop)
     return (loop != 0 && loop != finished_loop) || pool->stopping;
 }
 
-static bool is_idle(thread_pool *pool, unsigned finished_loop)
+static bool is_idle(thread_pool *pool, unsigned)
 {
-    (void)finished_loop;
     return pool->busy == 0;
 }
 
@@ -97,7 +95,7 @@ static void *work(void *argument)
             announce(pool);
         wait_until(pool, has_news, finished_loop);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The kernel often leaves a new thread on its parent's core for many milliseconds, so each starts
@@ -140,7 +138,7 @@ static void start_workers(thread_pool *pool)
         if (!start_worker(pool, next, &core))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    pthread_sigmask(SIG_SETMASK, &callers, nullptr);
 }
 
 thread_pool *pool_create(uint32_t threads)
@@ -159,7 +157,7 @@ void pool_destroy(thread_pool *pool)
         pool->stopping = true;
         announce(pool);
         for (uint32_t i = 0; i < pool->started; i++)
-            pthread_join(pool->workers[i].handle, NULL);
+            pthread_join(pool->workers[i].handle, nullptr);
         pthread_cond_destroy(&pool->changed);
         pthread_mutex_destroy(&pool->lock);
     }
@@ -194,7 +192,7 @@ void pool_run(thread_pool *pool, size_t count, pool_task *task, void *context)
 
 typedef struct shared_loop {
     struct {
-        _Alignas(64) atomic_size_t next;
+        alignas(64) atomic_size_t next;
         size_t end;
     } shares[POOL_MAX_THREADS];
     pool_task *task;
@@ -202,9 +200,8 @@ typedef struct shared_loop {
     uint32_t threads;
 } shared_loop;
 
-static void run_shares(void *context, size_t turn, uint32_t thread)
+static void run_shares(void *context, size_t, uint32_t thread)
 {
-    (void)turn;
     shared_loop *loop = context;
     for (uint32_t i = 0; i < loop->threads; i++) {
         const uint32_t share = (thread + i) % loop->threads;
@@ -234,9 +231,8 @@ typedef struct range_loop {
     size_t count, size;
 } range_loop;
 
-static void run_range(void *context, size_t index, uint32_t thread)
+static void run_range(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const range_loop *loop = context;
     const size_t begin = index * loop->size, left = loop->count - begin;
     loop->task(loop->context, begin, begin + (left < loop->size ? left : loop->size));

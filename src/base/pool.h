@@ -13,11 +13,11 @@ typedef struct thread_pool thread_pool;
 typedef void pool_task(void *context, size_t index, uint32_t thread);
 
 /* `threads` is 0 for all cores. They start with the first loop that can use them, and start again
- * in the child of a fork. NULL if memory is out. */
+ * in the child of a fork. Null if memory is out. */
 thread_pool *pool_create(uint32_t threads);
 void pool_destroy(thread_pool *pool);
 
-/* A NULL pool has one thread: the caller. */
+/* A null pool has one thread: the caller. */
 uint32_t pool_threads(const thread_pool *pool);
 
 /* Calls `task` for each index below `count` and returns when all are done. Indices are handed out

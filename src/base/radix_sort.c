@@ -17,9 +17,8 @@ typedef struct sort_pass {
     uint32_t *places; /* [share][digit] */
 } sort_pass;
 
-static void count_digits(void *context, size_t share, uint32_t thread)
+static void count_digits(void *context, size_t share, uint32_t)
 {
-    (void)thread;
     const sort_pass pass = *(const sort_pass *)context;
     const uint32_t mask = (1U << pass.digit_bits) - 1;
     uint32_t *counts = pass.places + (share << pass.digit_bits);
@@ -29,9 +28,8 @@ static void count_digits(void *context, size_t share, uint32_t thread)
         counts[pass.from[i].key >> pass.shift & mask]++;
 }
 
-static void move_items(void *context, size_t share, uint32_t thread)
+static void move_items(void *context, size_t share, uint32_t)
 {
-    (void)thread;
     const sort_pass pass = *(const sort_pass *)context;
     const uint32_t mask = (1U << pass.digit_bits) - 1;
     uint32_t *places = pass.places + (share << pass.digit_bits);
@@ -61,7 +59,7 @@ sort_item *radix_sort(sort_item *items, sort_item *scratch, uint32_t count, int 
         .count = count, .shares = pool_threads(pool), .digit_bits = (bits + passes - 1) / passes};
     pass.places = memory_allocate(pass.shares << pass.digit_bits, sizeof *pass.places);
     if (!pass.places)
-        return NULL;
+        return nullptr;
     for (; pass.shift < bits; pass.shift += pass.digit_bits) {
         pass.from = items;
         pass.to = scratch;

@@ -9,7 +9,7 @@ typedef struct sort_item {
 } sort_item;
 
 /* Sorts items whose keys have `bits` bits. Returns `items` or `scratch`, whichever holds the
- * result, or NULL if memory is out. `pool` may be NULL. */
+ * result, or null if memory is out. `pool` may be null. */
 sort_item *radix_sort(sort_item *items, sort_item *scratch, uint32_t count, int bits,
                       thread_pool *pool);
 

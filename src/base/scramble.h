@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* 2^64 over the golden ratio. Its multiples are spread evenly, which makes it a good first hash. */
-#define GOLDEN_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+static constexpr uint64_t GOLDEN_MULTIPLIER = 0x9e3779b97f4a7c15;
 
 /* The finaliser of SplitMix64. */
 static inline uint64_t scramble(uint64_t bits)

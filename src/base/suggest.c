@@ -22,7 +22,7 @@ static size_t smaller(size_t a, size_t b)
  * the other, where no letter is edited twice. Row i needs only the two rows before it. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_WORD + 1] = {{0}};
+    size_t rows[3][LONGEST_WORD + 1] = {};
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
@@ -43,7 +43,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 const char *chiral_word_suggest(const char *word, const char *const *candidates, size_t count)
 {
     const size_t length = strlen(word);
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < count && length <= LONGEST_WORD; i++) {
         const size_t other = strlen(candidates[i]), shorter = smaller(length, other);

@@ -70,8 +70,8 @@ static bool run(const request *asked, report *out)
 {
     timings times = {.count = asked->frames ? asked->frames : DEFAULT_FRAMES};
     times.frame_ms = calloc(WARM_UP_FRAMES + times.count, sizeof *times.frame_ms);
-    view shot = {0};
-    frame_buffers buffers = {0};
+    view shot = {};
+    frame_buffers buffers = {};
 
     const double start = now_ms();
     bool ok = (times.frame_ms || fail_memory(out)) && view_open(&shot, asked, out) &&

@@ -2,7 +2,6 @@
 #ifndef CLI_CLOCK_H
 #define CLI_CLOCK_H
 
-#include <stdbool.h>
 #include <time.h>
 
 static inline double now_ms(void)

@@ -26,7 +26,7 @@ static void *load(void *context)
 {
     loading *job = context;
     chiral_image_load(job->path, job->image, &job->error);
-    return NULL;
+    return nullptr;
 }
 
 /* Decoding takes most of the time, so each picture gets a thread. */
@@ -35,10 +35,10 @@ static bool load_pair(const request *asked, chiral_image pair[2], report *out)
     loading jobs[2] = {{.path = asked->inputs[0], .image = &pair[0]},
                        {.path = asked->inputs[1], .image = &pair[1]}};
     pthread_t second;
-    const bool is_shared = asked->threads != 1 && !pthread_create(&second, NULL, load, &jobs[1]);
+    const bool is_shared = asked->threads != 1 && !pthread_create(&second, nullptr, load, &jobs[1]);
     load(&jobs[0]);
     if (is_shared)
-        pthread_join(second, NULL);
+        pthread_join(second, nullptr);
     else
         load(&jobs[1]);
     if (pair[0].pixels && pair[1].pixels)

@@ -4,7 +4,7 @@
 
 #include "report.h"
 
-/* Its "summary" is one line for people. NULL if memory is out. */
+/* Its "summary" is one line for people. Null if memory is out. */
 json_t *json_from_comparison(const chiral_comparison *result, const chiral_image *expected,
                              const chiral_image *actual, const chiral_tolerance *tolerance);
 

@@ -11,7 +11,7 @@
 static bool choose_format(const request *asked, chiral_file_format *format, report *out)
 {
     const char *path = asked->given[OPTION_MODEL_OUTPUT];
-    const bool is_named = chiral_file_format_from_path(path, format, NULL);
+    const bool is_named = chiral_file_format_from_path(path, format, nullptr);
     if (!asked->given[OPTION_FORMAT]) {
         if (!is_named && !chiral_file_format_from_path(path, format, &out->error))
             report_append(out, ", or give --format");
@@ -60,11 +60,11 @@ static json_t *render_command_for(const request *asked, const chiral_save_option
         return json_null();
     draft line;
     if (!draft_start(&line, out))
-        return NULL;
+        return nullptr;
     fputs("chiral render ", line.stream);
     print_path(line.stream, path);
     fprintf(line.stream, " --basis %s -o picture.png", save->basis_name);
-    json_t *text = draft_finish(&line, out) ? json_from_text(line.text) : NULL;
+    json_t *text = draft_finish(&line, out) ? json_from_text(line.text) : nullptr;
     free(line.text);
     return text;
 }

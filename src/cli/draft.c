@@ -7,7 +7,7 @@
 
 bool draft_start(draft *made, report *out)
 {
-    *made = (draft){0};
+    *made = (draft){};
     made->stream = open_memstream(&made->text, &made->size);
     return made->stream || fail_memory(out);
 }
@@ -32,7 +32,7 @@ void print_word(FILE *stream, const char *word)
     fputc('\'', stream);
     while (*word) {
         const char *start = word;
-        char utf8[4] = {0};
+        char utf8[4] = {};
         const size_t length = text_take_character(&word, utf8);
         if (*start == '\'')
             fputs("'\\''", stream);

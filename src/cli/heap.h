@@ -13,7 +13,7 @@ void heap_trim(void);
 /* For a block that will be written whole. */
 void heap_prefer_huge_pages(void *block, size_t size);
 
-/* Makes room for one more in an array that has never grown another way. NULL, with the array as it
+/* Makes room for one more in an array that has never grown another way. Null, with the array as it
  * was, if memory is out. */
 void *grow_by_one(void *items, size_t count, size_t size);
 

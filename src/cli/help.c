@@ -26,7 +26,7 @@ const help_section help_sections[] = {
     {GROUP_INPUT, "Input"},
     {GROUP_LIMITS, "Limits"},
     {GROUP_GENERAL, "General"},
-    {0, NULL},
+    {0, nullptr},
 };
 
 /* Fills lines between `indent` and the page's edge. The cursor is at `indent`. */

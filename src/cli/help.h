@@ -1,5 +1,5 @@
 /* What the tables of commands and options become for people: --help, the man page and the shells'
- * completion. Each goes to standard output, and a list of commands ends with a NULL. */
+ * completion. Each goes to standard output, and a list of commands ends with a null. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 

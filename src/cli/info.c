@@ -176,7 +176,7 @@ static bool describe_scene(const chiral_scene *scene, const request *asked, find
 static bool run(const request *asked, report *out)
 {
     chiral_scene *scene = input_load(asked, out);
-    findings found = {0};
+    findings found = {};
     const bool ok = scene && describe_scene(scene, asked, &found, out);
     chiral_pose_destroy(found.pose);
     free(found.inside_out);

@@ -10,7 +10,7 @@
 chiral_load_options input_load_options(const request *asked)
 {
     chiral_load_options load = chiral_load_options_default();
-    load.basis = asked->given[OPTION_BASIS] ? &asked->basis : NULL;
+    load.basis = asked->given[OPTION_BASIS] ? &asked->basis : nullptr;
     load.asset_root = asked->given[OPTION_ASSET_ROOT];
     load.scene = asked->given[OPTION_SCENE];
     load.variant = asked->given[OPTION_VARIANT];
@@ -23,7 +23,7 @@ chiral_scene *input_load(const request *asked, report *out)
 {
     if (is_standard_input(asked->input) && isatty(STDIN_FILENO)) {
         (void)fail_usage(out, "the input is -, but standard input is a terminal; pipe a file in");
-        return NULL;
+        return nullptr;
     }
     chiral_load_options load = input_load_options(asked);
     load.warnings = report_warnings(out, asked->strict);
@@ -83,11 +83,11 @@ chiral_moment *input_moments(const request *asked, const chiral_scene *scene, si
     *count = 1;
     if (!input_moment(asked, scene, &first, out) ||
         (input_is_sequence(asked) && !plan_sequence(asked, scene, first, count, &step, out)))
-        return NULL;
+        return nullptr;
     chiral_moment *moments = calloc(*count, sizeof *moments);
     if (!moments) {
         (void)fail_memory(out);
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < *count; i++)
         moments[i] = (chiral_moment){first.animation, first.seconds + (double)i * step};

@@ -32,7 +32,7 @@ sigset_t interrupts_list(void)
     sigemptyset(&set);
     for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
         struct sigaction action;
-        if (sigaction(interrupts[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        if (sigaction(interrupts[i], nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaddset(&set, interrupts[i]);
     }
     return set;
@@ -45,7 +45,7 @@ void interrupts_prepare(void)
                                      .sa_flags = SA_RESTART | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
         if (sigismember(&heeded, interrupts[i]))
-            sigaction(interrupts[i], &action, NULL);
+            sigaction(interrupts[i], &action, nullptr);
 }
 
 bool interrupts_hold(const char *path)

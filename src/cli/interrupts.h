@@ -4,7 +4,6 @@
 #define CLI_INTERRUPTS_H
 
 #include <signal.h>
-#include <stdbool.h>
 
 /* Those that are ignored, as under nohup, are left out and stay so. */
 sigset_t interrupts_list(void);

@@ -13,7 +13,7 @@ json_t *json_from_text(const char *text)
         return json_null();
     char *utf8 = malloc(2 * strlen(text) + 1);
     if (!utf8)
-        return NULL;
+        return nullptr;
     size_t length = 0;
     while (*text)
         length += text_take_character(&text, utf8 + length);
@@ -44,7 +44,7 @@ json_t *json_from_bytes(const uint8_t *bytes, size_t size)
     char *text = malloc(length + 1);
     json_t *string = text && b64_ntop(bytes, size, text, length + 1) >= 0
                          ? json_stringn_nocheck(text, length)
-                         : NULL;
+                         : nullptr;
     free(text);
     return string;
 }
@@ -79,7 +79,7 @@ json_t *json_append(json_t *array, json_t *item)
     if (json_array_append_new(array, item) == 0)
         return array;
     json_decref(array);
-    return NULL;
+    return nullptr;
 }
 
 json_t *json_merge(json_t *object, json_t *members)
@@ -87,7 +87,7 @@ json_t *json_merge(json_t *object, json_t *members)
     if (json_object_update_new(object, members) == 0)
         return object;
     json_decref(object);
-    return NULL;
+    return nullptr;
 }
 
 const char *member_text(const json_t *object, const char *key)

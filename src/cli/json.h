@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* These return NULL only if memory is out, which json_pack passes on. A NULL text, a number that is
+/* These return null only if memory is out, which json_pack passes on. A null text, a number that is
  * not finite and CHIRAL_NONE become null. */
 json_t *json_from_text(const char *text);
 json_t *json_from_number(double number);
@@ -17,11 +17,11 @@ json_t *json_from_basis(chiral_basis basis);
 json_t *json_from_answer(chiral_answer answer);             /* Null where it is undecidable. */
 json_t *json_from_bytes(const uint8_t *bytes, size_t size); /* As base64. */
 
-/* These take over both and return the first, or NULL if either is NULL or memory is out. */
+/* These take over both and return the first, or null if either is null or memory is out. */
 json_t *json_append(json_t *array, json_t *item);
 json_t *json_merge(json_t *object, json_t *members);
 
-/* A member's value; NULL or 0 if it is absent or null. */
+/* A member's value; null or 0 if it is absent or null. */
 const char *member_text(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 

@@ -7,7 +7,7 @@
 
 static const command *const commands[] = {&render_command,  &view_command,    &info_command,
                                           &bench_command,   &convert_command, &match_command,
-                                          &compare_command, &test_command,    NULL};
+                                          &compare_command, &test_command,    nullptr};
 
 static const command *find_command(const char *word, report *out)
 {
@@ -22,7 +22,7 @@ static const command *find_command(const char *word, report *out)
     if (!report_suggest(out, word, names, count))
         report_append(out, "; a command comes first, as in chiral render INPUT -o OUT.png; see "
                            "chiral --help");
-    return NULL;
+    return nullptr;
 }
 
 typedef void help_form(const command *const *commands);
@@ -44,7 +44,7 @@ static help_form *find_form(const char *word)
 
 static void show_help(const char *topic, report *out)
 {
-    const command *chosen = NULL;
+    const command *chosen = nullptr;
     if (!topic || *topic == '-')
         find_form(topic)(commands);
     else if ((chosen = find_command(topic, out)))
@@ -63,7 +63,7 @@ static bool mentions_json(char *const *words)
 static void run_command(char *const *words, bool *as_json, report *out)
 {
     const command *chosen = find_command(words[0], out);
-    request asked = {0};
+    request asked = {};
     if (chosen && request_parse(&asked, chosen, words + 1, out)) {
         *as_json = asked.json && !asked.help;
         if (asked.help)

@@ -7,7 +7,7 @@
 #define RANGE(least, most) .low = (least), .high = (most)
 
 /* Whole numbers are exact in a double up to here. */
-#define LARGEST_COUNT 9e15
+static constexpr double LARGEST_COUNT = 9e15;
 
 /* clang-format off */
 const option options[OPTION_COUNT] = {

@@ -142,8 +142,8 @@ typedef struct shard_choice {
 } shard_choice;
 
 typedef struct request {
-    const char *given[OPTION_COUNT]; /* Each option's value as typed last, or NULL. */
-    char *const *words;              /* All that follow the command's name, up to a NULL. */
+    const char *given[OPTION_COUNT]; /* Each option's value as typed last, or null. */
+    char *const *words;              /* All that follow the command's name, up to a null. */
     size_t word_count;
     const char *input;
     const char **inputs; /* `input` is the first. */
@@ -189,16 +189,16 @@ typedef struct option option;
 /* Stores a value in `field`, or fails with the cause alone. */
 typedef bool value_reader(const option *row, const char *text, void *field, report *out);
 
-/* The words that a value may be, from 0; NULL past the last. */
+/* The words that a value may be, from 0; null past the last. */
 typedef const char *word_list(uint32_t index);
 
 struct option {
     option_group group;
     const char *name, *short_name;
-    const char *value; /* What help shows, with '|' between choices; NULL for a switch. */
+    const char *value; /* What help shows, with '|' between choices; null for a switch. */
     const char *help;
     word_list *words;   /* Where `value` does not show them. Help lists them after its text. */
-    value_reader *read; /* NULL where the text in `given` is all there is. */
+    value_reader *read; /* Null where the text in `given` is all there is. */
     size_t field;       /* Its offset in the request. */
     double low, high;   /* The range of a number. */
 };
@@ -210,7 +210,7 @@ typedef struct command {
     unsigned groups;
     enum { ONE_INPUT, TWO_INPUTS, MANY_INPUTS } inputs;
     bool (*run)(const request *asked, report *out);
-    void (*print)(const report *out); /* The results for people; may be NULL. */
+    void (*print)(const report *out); /* The results for people; may be null. */
 } command;
 
 /* With no input and no option. */

@@ -35,7 +35,7 @@ typedef struct file_use {
     dev_t device;
     ino_t inode;
     char *new_name;
-    const char *path; /* NULL for an input. */
+    const char *path; /* Null for an input. */
 } file_use;
 
 typedef struct file_uses {
@@ -60,7 +60,7 @@ static bool add_output(file_uses *uses, const char *path, report *out)
         (is_standard_output(path) ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) == 0;
     if (exists && S_ISDIR(status.st_mode))
         return fail_system(out, "%s: cannot be written: it is a folder", path);
-    char *new_name = NULL;
+    char *new_name = nullptr;
     if (!exists) {
         const int cause = errno;
         char copy[PATH_MAX];

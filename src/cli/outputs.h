@@ -15,7 +15,7 @@ bool output_is_stream(const char *path);
 bool output_check_stream(const request *asked, const char *path, report *out);
 
 /* Checks that the outputs can be written, and that none would replace an input or another output.
- * Outputs that are NULL are passed over. */
+ * Outputs that are null are passed over. */
 bool outputs_check_files(const char *const *outputs, size_t output_count, const char *const *inputs,
                          size_t input_count, report *out);
 

@@ -40,7 +40,7 @@ bool buffers_add(frame_buffers *buffers, pass kind, const chiral_settings *setti
     enum { CACHE_LINE = 64 };
     chiral_array *array = &buffers->arrays[kind];
     *array = (chiral_array){settings->width, settings->height, layouts[kind].channels,
-                            layouts[kind].type, NULL};
+                            layouts[kind].type, nullptr};
     const size_t size = (size_t)array->width * array->height * array->channels * sizeof(int32_t);
     if (posix_memalign(&array->values, CACHE_LINE, size) != 0)
         return fail_memory(out);
@@ -80,7 +80,7 @@ chiral_target buffers_target(const frame_buffers *buffers)
 static bool save_painted(const chiral_array *array, pass kind, uint32_t threads, const char *path,
                          report *out)
 {
-    uint8_t(*pixels)[4] = calloc((size_t)array->width * array->height, sizeof *pixels);
+    uint8_t (*pixels)[4] = calloc((size_t)array->width * array->height, sizeof *pixels);
     if (!pixels)
         return fail_memory(out);
     pass_paint(array, kind, pixels);

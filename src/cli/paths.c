@@ -80,7 +80,7 @@ bool has_namesake(const char *path)
 
 bool is_other_json(const char *path)
 {
-    json_t *root = text_ends_with(path, ".json") ? json_load_file(path, 0, NULL) : NULL;
+    json_t *root = text_ends_with(path, ".json") ? json_load_file(path, 0, nullptr) : nullptr;
     const bool is_other = root && !json_object_get(root, "nodes");
     json_decref(root);
     return is_other;

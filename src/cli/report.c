@@ -25,7 +25,7 @@ void report_prepare_streams(void)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     /* Whole lines, so that those of parallel runs do not mix. */
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
 }
 
 void report_release(report *out)

@@ -37,10 +37,10 @@ void report_warn(report *out, const char *message);
 /* Warns of each text in an array, or in another report's `warnings`. */
 void report_add_warnings(report *out, json_t *texts);
 
-/* The report's "ok", "warnings" and "error". NULL if memory is out. */
+/* The report's "ok", "warnings" and "error". Null if memory is out. */
 json_t *json_from_outcome(const report *out);
 
-/* Takes over an object and adds its members to the results. NULL means that memory ran out. */
+/* Takes over an object and adds its members to the results. Null means that memory ran out. */
 bool report_add(report *out, json_t *members);
 
 /* The same for any other object. */

@@ -11,7 +11,7 @@ static bool is_spelt(const char *name, const char *word, size_t length)
     return name && strlen(name) == length && memcmp(name, word, length) == 0;
 }
 
-/* The option in `groups` that the word names before any '=', or NULL. */
+/* The option in `groups` that the word names before any '=', or null. */
 static const option *find_option(const char *word, unsigned groups)
 {
     const size_t length = strcspn(word, "=");
@@ -19,21 +19,21 @@ static const option *find_option(const char *word, unsigned groups)
         if ((row->group & groups) &&
             (is_spelt(row->name, word, length) || is_spelt(row->short_name, word, length)))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 /* What other programs call an option, and what does that job here. */
 static const struct {
     const char *guess;
     option_id meant;
-    const char *value; /* NULL for the one that help shows. */
+    const char *value; /* Null for the one that help shows. */
 } guesses[] = {
-    {"--width", OPTION_SIZE, NULL},           {"--height", OPTION_SIZE, NULL},
-    {"--resolution", OPTION_SIZE, NULL},      {"--transparent", OPTION_BACKGROUND, "transparent"},
+    {"--width", OPTION_SIZE, nullptr},        {"--height", OPTION_SIZE, nullptr},
+    {"--resolution", OPTION_SIZE, nullptr},   {"--transparent", OPTION_BACKGROUND, "transparent"},
     {"--depth", OPTION_PASS, "depth=FILE"},   {"--normals", OPTION_PASS, "normal=FILE"},
     {"--mask", OPTION_PASS, "instance=FILE"}, {"--turntable", OPTION_VIEWS, "turntable:N"},
-    {"--jobs", OPTION_THREADS, NULL},         {"-j", OPTION_THREADS, NULL},
-    {"--accept", OPTION_UPDATE, NULL},        {"--from", OPTION_BASIS, NULL},
+    {"--jobs", OPTION_THREADS, nullptr},      {"-j", OPTION_THREADS, nullptr},
+    {"--accept", OPTION_UPDATE, nullptr},     {"--from", OPTION_BASIS, nullptr},
 };
 
 static bool fail_unknown(const command *chosen, const char *word, report *out)
@@ -51,7 +51,7 @@ static bool fail_unknown(const command *chosen, const char *word, report *out)
                               value ? " " : "", value ? value : "");
     }
     /* Without their dashes, which would make all short names look alike. */
-    const char *names[OPTION_COUNT] = {0};
+    const char *names[OPTION_COUNT] = {};
     size_t count = 0;
     for (const option *row = options; row < options + OPTION_COUNT; row++)
         if (row->group & chosen->groups)

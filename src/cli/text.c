@@ -30,7 +30,7 @@ bool text_is_control(const char utf8[4])
 void text_print(FILE *stream, const char *text)
 {
     while (*text) {
-        char utf8[4] = {0};
+        char utf8[4] = {};
         const size_t length = text_take_character(&text, utf8);
         if (text_is_control(utf8))
             fputc('?', stream);

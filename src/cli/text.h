@@ -3,7 +3,6 @@
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Moves past one character and gives it as UTF-8. Returns the length of that. */

@@ -71,17 +71,14 @@ static int choose_form(const option *row, const char *text, report *out)
     return choose(option_forms(row, room), text, out);
 }
 
-bool as_text(const option *row, const char *text, void *field, report *out)
+bool as_text(const option *, const char *text, void *field, report *)
 {
-    (void)row;
-    (void)out;
     *(const char **)field = text;
     return true;
 }
 
-bool as_switch(const option *row, const char *text, void *field, report *out)
+bool as_switch(const option *, const char *text, void *field, report *out)
 {
-    (void)row;
     const int choice = choose("on|off", text, out);
     *(bool *)field = choice == 0;
     return choice >= 0;
@@ -134,13 +131,12 @@ bool as_allowance(const option *row, const char *text, void *field, report *out)
 
 bool as_samples(const option *row, const char *text, void *field, report *out)
 {
-    *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
+    *(uint32_t *)field = (uint32_t)strtoul(text, nullptr, 10);
     return choose_form(row, text, out) >= 0;
 }
 
-bool as_point(const option *row, const char *text, void *field, report *out)
+bool as_point(const option *, const char *text, void *field, report *out)
 {
-    (void)row;
     double xyz[3];
     if (split_numbers(text, ",", xyz, 3) != 3)
         return fail_usage(out, "\"%s\" is not three numbers with commas, such as 0,1.5,-2", text);
@@ -158,7 +154,7 @@ bool as_direction(const option *row, const char *text, void *field, report *out)
 
 bool as_orbit(const option *row, const char *text, void *field, report *out)
 {
-    double numbers[3] = {0};
+    double numbers[3] = {};
     const int count = split_numbers(text, ",", numbers, 3);
     if (count < 2)
         return fail_usage(out, "\"%s\" is not %s, such as 90,-90", text, row->value);
@@ -171,7 +167,7 @@ const char *view_set_name(uint32_t index)
 {
     static const char *const names[] = {"turntable", "sphere", "hemisphere",
                                         "random",    "sides",  "cameras"};
-    return index < COUNT_OF(names) ? names[index] : NULL;
+    return index < COUNT_OF(names) ? names[index] : nullptr;
 }
 
 bool as_views(const option *row, const char *text, void *field, report *out)
@@ -207,16 +203,15 @@ bool as_shard(const option *row, const char *text, void *field, report *out)
     return true;
 }
 
-bool as_basis(const option *row, const char *text, void *field, report *out)
+bool as_basis(const option *, const char *text, void *field, report *out)
 {
-    (void)row;
     return chiral_basis_parse(text, field, &out->error);
 }
 
 const char *isa_name(uint32_t isa)
 {
     static const char *const names[] = {"auto", "sse2", "avx2", "avx512", "neon"};
-    return isa < COUNT_OF(names) ? names[isa] : NULL;
+    return isa < COUNT_OF(names) ? names[isa] : nullptr;
 }
 
 bool as_isa(const option *row, const char *text, void *field, report *out)
@@ -282,9 +277,8 @@ static bool as_color(const char *text, const char *const words[2], chiral_color 
     return false;
 }
 
-bool as_background(const option *row, const char *text, void *field, report *out)
+bool as_background(const option *, const char *text, void *field, report *out)
 {
-    (void)row;
     static const char *const words[] = {"transparent", "env"};
     chiral_settings *settings = field;
     settings->background = strcmp(text, words[0]) == 0   ? CHIRAL_BACKGROUND_TRANSPARENT
@@ -302,13 +296,12 @@ bool as_background(const option *row, const char *text, void *field, report *out
                       text);
 }
 
-bool as_lighting(const option *row, const char *text, void *field, report *out)
+bool as_lighting(const option *, const char *text, void *field, report *out)
 {
-    (void)row;
     static const char *const words[] = {"studio", "none"};
     chiral_settings *settings = field;
-    settings->environment = NULL;
-    settings->ambient = (chiral_color){0};
+    settings->environment = nullptr;
+    settings->ambient = (chiral_color){};
     settings->lighting = strcmp(text, words[0]) == 0    ? CHIRAL_LIGHTING_STUDIO
                          : text_ends_with(text, ".hdr") ? CHIRAL_LIGHTING_IMAGE
                                                         : CHIRAL_LIGHTING_UNIFORM;
@@ -321,7 +314,7 @@ bool as_lighting(const option *row, const char *text, void *field, report *out)
 
 const char *extra_pass_name(uint32_t kind)
 {
-    return kind < PASS_COLOR ? pass_name(kind) : NULL;
+    return kind < PASS_COLOR ? pass_name(kind) : nullptr;
 }
 
 bool as_pass(const option *row, const char *text, void *field, report *out)

@@ -87,14 +87,14 @@ const char **view_sources(const view *shot, const request *asked, size_t *count,
 {
     const char *const named[] = {
         asked->input,
-        asked->settings.lighting == CHIRAL_LIGHTING_IMAGE ? asked->given[OPTION_ENV] : NULL,
+        asked->settings.lighting == CHIRAL_LIGHTING_IMAGE ? asked->given[OPTION_ENV] : nullptr,
         asked->given[OPTION_CAMERA_FILE],
     };
     const chiral_id side_files = chiral_scene_count(shot->scene, CHIRAL_KIND_SIDE_FILE);
     const char **paths = calloc(COUNT_OF(named) + (size_t)side_files, sizeof *paths);
     if (!paths) {
         (void)fail_memory(out);
-        return NULL;
+        return nullptr;
     }
     *count = 0;
     for (size_t i = 0; i < COUNT_OF(named); i++)

@@ -17,7 +17,7 @@ typedef struct view {
     chiral_camera camera; /* In the first frame. */
     chiral_id follows;    /* The scene's camera that it moves with, or CHIRAL_NONE. */
 
-    chiral_calibration *calibrations; /* Those of --camera-file, or NULL. */
+    chiral_calibration *calibrations; /* Those of --camera-file, or null. */
     size_t calibration_count;
 } view;
 
@@ -36,7 +36,7 @@ bool view_draw(const view *shot, size_t frame, const chiral_target *target, repo
  * size. */
 bool view_warm_up(const view *shot, report *out);
 
-/* The files that it is read from. Release the array with free(); NULL on failure. */
+/* The files that it is read from. Release the array with free(); null on failure. */
 const char **view_sources(const view *shot, const request *asked, size_t *count, report *out);
 
 /* Adds the input, the picture's size and the camera to the results. */

@@ -33,9 +33,9 @@ static bool fit_camera(view *shot, const request *asked, report *out)
     if (!check_fitted_lens(asked, out))
         return false;
     chiral_framing framing = framing_for(shot, asked);
-    framing.direction = asked->given[OPTION_ORBIT] ? &asked->orbit : NULL;
-    framing.target = asked->given[OPTION_TARGET] ? &asked->target : NULL;
-    framing.up = asked->given[OPTION_UP] ? &asked->up : NULL;
+    framing.direction = asked->given[OPTION_ORBIT] ? &asked->orbit : nullptr;
+    framing.target = asked->given[OPTION_TARGET] ? &asked->target : nullptr;
+    framing.up = asked->given[OPTION_UP] ? &asked->up : nullptr;
     return chiral_camera_frame(shot->scene, &framing, &shot->camera, &out->error);
 }
 
@@ -56,7 +56,7 @@ static bool find_target(const view *shot, const request *asked, chiral_vec3 *tar
 static bool aim_camera(view *shot, const request *asked, chiral_vec3 target, report *out)
 {
     const chiral_basis basis = chiral_scene_basis(shot->scene);
-    const chiral_vec3 *up = asked->given[OPTION_UP] ? &asked->up : NULL;
+    const chiral_vec3 *up = asked->given[OPTION_UP] ? &asked->up : nullptr;
     chiral_vec3 eye = asked->eye;
     if (asked->given[OPTION_ORBIT]) {
         shot->camera = chiral_camera_orbit(basis, target, asked->orbit);
@@ -64,7 +64,7 @@ static bool aim_camera(view *shot, const request *asked, chiral_vec3 target, rep
         if (!up)
             return true;
     }
-    return chiral_camera_look_at(basis, eye, target, up, &shot->camera, NULL) ||
+    return chiral_camera_look_at(basis, eye, target, up, &shot->camera, nullptr) ||
            fail_usage(out, "the eye is at the target, %g,%g,%g; move --eye or --target", target.x,
                       target.y, target.z);
 }
@@ -85,7 +85,7 @@ static bool make_parallel(view *shot, const request *asked, chiral_vec3 target, 
         return true;
     }
     const chiral_spherical direction =
-        chiral_spherical_from_cartesian(basis, difference((chiral_vec3){0}, camera->forward));
+        chiral_spherical_from_cartesian(basis, difference((chiral_vec3){}, camera->forward));
     chiral_framing framing = framing_for(shot, asked);
     framing.direction = &direction;
     framing.target = &camera->eye;
@@ -157,7 +157,7 @@ bool view_place_camera(view *shot, const request *asked, report *out)
     if (!follows && !asked->given[OPTION_EYE] && asked->orbit.radius == 0)
         return fit_camera(shot, asked, out);
 
-    chiral_vec3 target = {0};
+    chiral_vec3 target = {};
     if ((!follows || asked->ortho) && !find_target(shot, asked, &target, out))
         return false;
     if (follows ? !chiral_camera_from_scene(shot->scene, shot->follows, shot->moments[0],
@@ -178,7 +178,7 @@ bool view_place_set(view *shot, const request *asked, const chiral_views *set, d
                     chiral_camera *cameras, report *out)
 {
     chiral_framing framing = framing_for(shot, asked);
-    framing.target = asked->given[OPTION_TARGET] ? &asked->target : NULL;
+    framing.target = asked->given[OPTION_TARGET] ? &asked->target : nullptr;
     const bool is_fitted = radius == 0 || (asked->ortho && !asked->given[OPTION_FOV]);
     if (is_fitted && !(check_fitted_lens(asked, out) &&
                        chiral_camera_frame_views(shot->scene, &framing, set, cameras, &out->error)))

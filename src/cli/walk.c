@@ -11,14 +11,14 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 
 bool walk_folder(const char *folder, file_visitor *visit, void *context, report *out)
 {
-    return walk_past_errors(folder, visit, NULL, context, out);
+    return walk_past_errors(folder, visit, nullptr, context, out);
 }
 
 bool walk_past_errors(const char *folder, file_visitor *visit, file_visitor *unreadable,
                       void *context, report *out)
 {
     /* A logical walk still tells files from folders, and each entry is half the size. */
-    FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOSTAT, by_name);
+    FTS *tree = fts_open((char *[]){(char *)folder, nullptr}, FTS_LOGICAL | FTS_NOSTAT, by_name);
     if (!tree)
         return fail_reading(out, folder, errno);
     bool ok = true;

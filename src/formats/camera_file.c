@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char *const keys[] = {"width", "height", "K",    "K_parallel", "world_to_camera",
-                                   "near",  "far",    "name", NULL};
+                                   "near",  "far",    "name", nullptr};
 
 /* What a matrix's fixed entries may be off by, after someone has inverted it in single precision.
  */
@@ -40,11 +40,11 @@ static bool is_all_zeros(json_cursor at)
 static bool check_stranger(json_cursor camera, json_cursor member)
 {
     static const char *const inverses[] = {"camera_to_world", "cam_to_world", "cam2world", "c2w",
-                                           NULL};
+                                           nullptr};
     static const char *const distortions[] = {
-        "D",  "dist", "dist_coeffs", "distCoeffs", "distortion", "distortion_coefficients",
-        "k1", "k2",   "k3",          "k4",         "p1",         "p2",
-        NULL};
+        "D",    "dist", "dist_coeffs", "distCoeffs", "distortion", "distortion_coefficients",
+        "k1",   "k2",   "k3",          "k4",         "p1",         "p2",
+        nullptr};
     const bool has_pose = json_member(camera, "world_to_camera").value;
     if (text_is_listed(member.key, distortions))
         return is_all_zeros(member) ||
@@ -65,7 +65,7 @@ static bool check_keys(json_cursor camera)
 {
     if (!json_is_object(camera.value))
         return json_fail_mismatch(camera, "an object with width, height, K and world_to_camera");
-    for (json_cursor member = {0}; json_next_member(camera, &member);)
+    for (json_cursor member = {}; json_next_member(camera, &member);)
         if (!text_is_listed(member.key, keys) && !check_stranger(camera, member))
             return false;
     return true;
@@ -93,7 +93,7 @@ static bool read_intrinsics(json_cursor camera, chiral_calibration *out)
     const json_cursor pinhole = json_member(camera, "K");
     const json_cursor parallel = json_member(camera, "K_parallel");
     const json_cursor at = parallel.value ? parallel : pinhole;
-    double k[9] = {0};
+    double k[9] = {};
     if (pinhole.value && parallel.value)
         return json_fail(camera, "has both K and K_parallel; give one of them");
     if (!read_matrix(at, 3, k))
@@ -162,7 +162,7 @@ static chiral_calibration *read_cameras(json_cursor root, size_t *count)
     *count = is_list ? json_array_size(root.value) : 1;
     if (*count == 0) {
         json_set_error(root, "the list has no cameras");
-        return NULL;
+        return nullptr;
     }
     chiral_calibration *cameras = calloc(*count, sizeof *cameras);
     bool ok = cameras || reader_fail_memory(root.document->source);
@@ -171,7 +171,7 @@ static chiral_calibration *read_cameras(json_cursor root, size_t *count)
     if (ok)
         return cameras;
     free(cameras);
-    return NULL;
+    return nullptr;
 }
 
 chiral_calibration *chiral_calibration_load(const char *path, chiral_basis basis,
@@ -185,13 +185,13 @@ chiral_calibration *chiral_calibration_load(const char *path, chiral_basis basis
                      .name = strcmp(path, "-") == 0 ? "standard input" : path,
                      .basis = basis};
     if (!file_read(path, source.options->limits.unpacked_bytes, &source.file, source.error))
-        return NULL;
-    json_document document = {0};
+        return nullptr;
+    json_document document = {};
     const byte_span text = {source.file.bytes, source.file.size};
     const bool is_json = foreign_is_utf16(&source.file)
                              ? reader_fail(&source, "this is " FOREIGN_UTF16)
                              : json_open_any(&document, &source, text, JSON_UNIQUE_KEYS);
-    chiral_calibration *cameras = is_json ? read_cameras(json_root(&document), count) : NULL;
+    chiral_calibration *cameras = is_json ? read_cameras(json_root(&document), count) : nullptr;
     json_close(&document);
     reader_release_file(&source);
     return cameras;

@@ -50,10 +50,16 @@ static const foreign_format foreign_formats[] = {
      false},
     {{"DRACO"}, ".drc ", "a bare Draco mesh" EXPORT_MODEL, false},
     {{"ISO-10303-21"}, ".step .stp ", "a STEP file" EXPORT_CAD, false},
-    {{NULL}, ".iges .igs ", "an IGES file" EXPORT_CAD, false},
-    {{NULL}, ".dwg .dxf .sldprt .sldasm .f3d .fcstd .3dm .scad ", "a CAD file" EXPORT_CAD, false},
-    {{NULL}, ".dae ", "a COLLADA file" EXPORT_MODEL, false},
-    {{NULL}, ".3ds .max .ma .mb .c4d .skp .abc ", "a modelling program's file" EXPORT_MODEL, false},
+    {{nullptr}, ".iges .igs ", "an IGES file" EXPORT_CAD, false},
+    {{nullptr},
+     ".dwg .dxf .sldprt .sldasm .f3d .fcstd .3dm .scad ",
+     "a CAD file" EXPORT_CAD,
+     false},
+    {{nullptr}, ".dae ", "a COLLADA file" EXPORT_MODEL, false},
+    {{nullptr},
+     ".3ds .max .ma .mb .c4d .skp .abc ",
+     "a modelling program's file" EXPORT_MODEL,
+     false},
     {{"PK\3\4"}, ".zip ", "a ZIP archive, or a format inside one such as USDZ" UNPACK, true},
     {{"\x1f\x8b", "7z\xbc\xaf", "Rar!"}, ".gz .7z .rar .xz .zst ", "compressed" UNPACK, true},
     {{"<?xml"}, "", "an XML document" EXPORT_MODEL, true},
@@ -64,7 +70,7 @@ const char *foreign_by_name(const reader *source)
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
         if (text_has_extension(source->name, foreign_formats[i].extensions))
             return foreign_formats[i].description;
-    return NULL;
+    return nullptr;
 }
 
 bool foreign_is_utf16(const blob *file)
@@ -90,9 +96,9 @@ const char *foreign_by_contents(const reader *source)
         for (size_t k = 0; k < COUNT_OF(format->signatures) && format->signatures[k]; k++) {
             if (!format_starts_with(source, format->signatures[k]))
                 continue;
-            const char *wrapped = format->is_wrapper ? foreign_by_name(source) : NULL;
+            const char *wrapped = format->is_wrapper ? foreign_by_name(source) : nullptr;
             return wrapped ? wrapped : format->description;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -4,7 +4,7 @@
 
 #include "formats/reader.h"
 
-/* A description that can follow "this is", or NULL. */
+/* A description that can follow "this is", or null. */
 const char *foreign_by_contents(const reader *source);
 const char *foreign_by_name(const reader *source);
 

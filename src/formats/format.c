@@ -57,7 +57,7 @@ const file_format *format_identify(const reader *source)
 {
     if (first_visible(source) == text_end(&source->file)) {
         reader_set_error(source, "the file is empty");
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (formats[i].recognise(source))
@@ -76,5 +76,5 @@ const file_format *format_identify(const reader *source)
         foreign
             ? foreign
             : "in no format that chiral reads: glTF, GLB, OBJ, STL, PLY, 3MF or a JSON scene file");
-    return NULL;
+    return nullptr;
 }

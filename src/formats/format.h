@@ -12,7 +12,7 @@ typedef struct file_format {
     bool (*read)(reader *source);
 } file_format;
 
-/* By the contents if they tell, else by the name. NULL, with an error that says what the file is
+/* By the contents if they tell, else by the name. Null, with an error that says what the file is
  * instead, if we have no reader for it. */
 const file_format *format_identify(const reader *source);
 

@@ -22,9 +22,9 @@ bool geometry_check_visible(const reader *source)
             return true;
 
     /* Every part has shrunk to one place, but nodes may spread them out. */
-    scene_pose pose = {0};
+    scene_pose pose = {};
     chiral_bounds all = bounds_empty();
-    const bool posed = pose_evaluate(&pose, scene, chiral_moment_default(), NULL, source->error);
+    const bool posed = pose_evaluate(&pose, scene, chiral_moment_default(), nullptr, source->error);
     for (size_t i = 0; posed && i < pose.placements.count; i++) {
         const placement *placed = &pose.placements.items[i];
         const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[placed->node].mesh];

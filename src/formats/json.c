@@ -9,21 +9,22 @@
 #include <string.h>
 
 /* The largest whole number up to which a double holds them all. */
-#define LARGEST_WHOLE 9007199254740992.0
+static constexpr double LARGEST_WHOLE = 9007199254740992.0;
 
 json_cursor json_member(json_cursor object, const char *key)
 {
     if (!object.value)
         return object;
     json_t *value = json_object_get(object.value, key);
-    return (json_cursor){object.document, json_is_null(value) ? NULL : value, object.value, key, 0};
+    return (json_cursor){object.document, json_is_null(value) ? nullptr : value, object.value, key,
+                         0};
 }
 
 json_cursor json_item(json_cursor array, size_t index)
 {
     if (!array.value)
         return array;
-    return (json_cursor){array.document, json_array_get(array.value, index), array.value, NULL,
+    return (json_cursor){array.document, json_array_get(array.value, index), array.value, nullptr,
                          index};
 }
 
@@ -34,7 +35,7 @@ bool json_next_member(json_cursor object, json_cursor *member)
                      : json_object_iter(object.value);
     if (next)
         *member = json_member(object, json_object_iter_key(next));
-    return next != NULL;
+    return next != nullptr;
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -56,7 +57,7 @@ static void list_containers(json_document *document)
     bool listed = note_container(json_root(document));
     for (size_t i = 0; listed && i < document->containers.count; i++) {
         const json_cursor container = document->containers.items[i];
-        for (json_cursor member = {0}; listed && json_next_member(container, &member);)
+        for (json_cursor member = {}; listed && json_next_member(container, &member);)
             listed = note_container(member);
         for (size_t item = 0; listed && item < json_array_size(container.value); item++)
             listed = note_container(json_item(container, item));
@@ -74,7 +75,7 @@ static const json_cursor *find_container(const json_cursor *at)
     if (document->containers.count == 0)
         list_containers(document);
     if (document->containers.count == 0)
-        return NULL;
+        return nullptr;
     return bsearch(&(json_cursor){.value = at->container}, document->containers.items,
                    document->containers.count, sizeof(json_cursor), compare_addresses);
 }
@@ -134,7 +135,7 @@ bool json_warn(json_cursor at, const char *format, ...)
 
 static bool is_quoted_literal(const char *text)
 {
-    json_t *literal = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *literal = json_loads(text, JSON_DECODE_ANY, nullptr);
     const bool result = json_is_number(literal) || json_is_boolean(literal);
     json_decref(literal);
     return result;
@@ -326,7 +327,7 @@ void json_set_unknown_member(json_cursor at, const char *kind, const char *word,
 {
     const char **keys = memory_allocate(json_object_size(object.value) + 1, sizeof *keys);
     size_t count = 0;
-    for (json_cursor member = {0}; keys && json_next_member(object, &member);)
+    for (json_cursor member = {}; keys && json_next_member(object, &member);)
         keys[count++] = member.key;
     if (keys)
         fail_unknown(at, kind, word, keys, count);
@@ -337,7 +338,7 @@ void json_set_unknown_member(json_cursor at, const char *kind, const char *word,
 
 bool json_get_choice(json_cursor at, const char *const *words, int *choice)
 {
-    const char *word = NULL;
+    const char *word = nullptr;
     if (!json_get_text(at, &word))
         return false;
     if (!word)
@@ -353,7 +354,7 @@ bool json_check_keys(json_cursor at, const char *const *keys)
 {
     if (!json_get_object(at))
         return false;
-    for (json_cursor member = {0}; json_next_member(at, &member);) {
+    for (json_cursor member = {}; json_next_member(at, &member);) {
         const size_t position = text_find_word(member.key, keys);
         if (!keys[position])
             return fail_unknown(member, "key", member.key, keys, position);

@@ -17,9 +17,9 @@ typedef struct json_document json_document;
 /* A place in a document. Copy it freely: it is valid as long as the document and its key are. */
 typedef struct json_cursor {
     json_document *document;
-    json_t *value; /* NULL where it is absent. Every number is a real. */
+    json_t *value; /* Null where it is absent. Every number is a real. */
     json_t *container;
-    const char *key; /* NULL in an array. */
+    const char *key; /* Null in an array. */
     size_t index;
 } json_cursor;
 
@@ -28,7 +28,7 @@ struct json_document {
     json_t *root;
     byte_span text;
     bool is_being_sifted;
-    json_t *postponed;             /* The array that json_open_but left empty, or NULL. */
+    json_t *postponed;             /* The array that json_open_but left empty, or null. */
     byte_span unread;              /* Its items, without the brackets. */
     json_cursor row;               /* The latest item of a table, which is not in the tree. */
     ARRAY(json_cursor) containers; /* Sorted by address when a message first needs a path. */
@@ -48,7 +48,7 @@ bool json_open_but(json_document *document, const reader *source, byte_span text
 void json_close(json_document *document);
 
 /* The array of these items, whose whole numbers may be integers. It may run on any thread. After
- * NULL, errno is ENOMEM if memory is out. */
+ * null, errno is ENOMEM if memory is out. */
 json_t *json_parse_items(byte_span items);
 
 /* Takes what it needs from an item, and may delete members. The document is changing, so messages
@@ -114,14 +114,14 @@ bool json_get_doubles(json_cursor at, json_range range, size_t count, double *va
 bool json_get_floats(json_cursor at, json_range range, size_t count, float *values);
 bool json_get_vec3(json_cursor at, vec3 *value);
 
-/* The position of a string among `words`, which end with NULL. */
+/* The position of a string among `words`, which end with null. */
 bool json_get_choice(json_cursor at, const char *const *words, int *choice);
 
 /* Fails because `word`, a name of some `kind`, is not a key of `object`, and suggests one. */
 void json_set_unknown_member(json_cursor at, const char *kind, const char *word,
                              json_cursor object);
 
-/* An object with no keys but `keys`, which end with NULL. Nor may a member be `null`, which is
+/* An object with no keys but `keys`, which end with null. Nor may a member be `null`, which is
  * what some programs write for a number that is not finite. */
 bool json_check_keys(json_cursor at, const char *const *keys);
 

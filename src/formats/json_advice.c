@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "formats/text.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static bool is_one_of(char c, const char *set)
@@ -30,7 +29,7 @@ static const char *explain_word(const char *text, size_t end)
         end--;
     return is_one_of(character_before(text, end), "{,[:")
                ? "keys and text need double quotes; the only bare words are true, false and null"
-               : NULL;
+               : nullptr;
 }
 
 /* jansson stops just after the token that it cannot use, which is at `end`. */
@@ -57,7 +56,7 @@ static const char *explain_syntax(const char *text, size_t end, const char *comp
         return "write numbers like 7, 0.5, -2 or 1e-3";
     if (strstr(complaint, "']' expected") || strncmp(complaint, "'}' expected", 12) == 0)
         return "a comma or a closing bracket is missing before it";
-    return is_word_character(last) ? explain_word(text, end) : NULL;
+    return is_word_character(last) ? explain_word(text, end) : nullptr;
 }
 
 const char *json_advice(const char *text, size_t size, const json_error_t *error)
@@ -78,9 +77,9 @@ const char *json_advice(const char *text, size_t size, const json_error_t *error
     case json_error_invalid_syntax:
         return error->position >= 0 && (size_t)error->position <= size
                    ? explain_syntax(text, (size_t)error->position, error->text)
-                   : NULL;
+                   : nullptr;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -101,5 +100,5 @@ const char *json_advice_on_word(const char *word, const char *const *choices, si
         for (size_t k = 0; k < count && text_is_one_of(word, habits[i].words); k++)
             if (strcmp(choices[k], habits[i].sign) == 0)
                 return habits[i].advice;
-    return NULL;
+    return nullptr;
 }

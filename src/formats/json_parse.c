@@ -56,7 +56,7 @@ static json_t *parse_pieces(text_feed text, size_t flags, json_error_t *error)
         json_decref(root);
     }
     errno = ENOMEM;
-    return NULL;
+    return nullptr;
 }
 
 /* The object or array that three pieces make up. A digit that is dropped leaves no trace at all. So
@@ -68,9 +68,9 @@ static json_t *parse(byte_span start, byte_span middle, byte_span end, size_t fl
     char opening[LONGEST_NUMBER + sizeof "[\"\","];
     const int length = snprintf(opening, sizeof opening, "[\"%*s\",", LONGEST_NUMBER, "");
     json_t *pair = parse_pieces(
-        (text_feed){.pieces = {{opening, length}, start, middle, end, {"]", 1}}}, flags, NULL);
-    json_t *root = json_array_size(pair) == 2 ? json_array_get(pair, 1) : NULL;
-    root = json_is_object(root) || json_is_array(root) ? json_incref(root) : NULL;
+        (text_feed){.pieces = {{opening, length}, start, middle, end, {"]", 1}}}, flags, nullptr);
+    json_t *root = json_array_size(pair) == 2 ? json_array_get(pair, 1) : nullptr;
+    root = json_is_object(root) || json_is_array(root) ? json_incref(root) : nullptr;
     json_decref(pair);
     return root;
 }
@@ -81,7 +81,7 @@ static bool fail_parsing(const json_document *document, size_t flags)
     const reader *source = document->source;
     if (errno == ENOMEM)
         return reader_fail_memory(source);
-    json_error_t error = {0};
+    json_error_t error = {};
     json_t *root = parse_pieces((text_feed){.pieces = {document->text}}, flags, &error);
     if (root) {
         json_decref(root);
@@ -110,7 +110,7 @@ bool json_open_any(json_document *document, const reader *source, byte_span text
 {
     const size_t flags = FLAGS | (duplicates == JSON_UNIQUE_KEYS ? JSON_REJECT_DUPLICATES : 0);
     *document = (json_document){.source = source, .text = skip_byte_order_mark(text)};
-    document->root = parse(document->text, (byte_span){0}, (byte_span){0}, flags);
+    document->root = parse(document->text, (byte_span){}, (byte_span){}, flags);
     return document->root || fail_parsing(document, flags);
 }
 
@@ -133,7 +133,7 @@ bool json_open_but(json_document *document, const reader *source, byte_span text
     *document = (json_document){
         .source = source, .text = all, .unread = span_between(opening + 1, closing)};
     document->root = parse(span_between(start, opening + 1), span_between(closing, end),
-                           (byte_span){0}, FLAGS | JSON_REJECT_DUPLICATES);
+                           (byte_span){}, FLAGS | JSON_REJECT_DUPLICATES);
     /* The key may have come again, and then the array that it replaces must still be valid. */
     if (!document->root)
         return errno == ENOMEM ? reader_fail_memory(source)
@@ -154,9 +154,8 @@ typedef struct item_batch {
     int cause; /* What parsing left in errno. */
 } item_batch;
 
-static void parse_batch(void *batches, size_t index, uint32_t thread)
+static void parse_batch(void *batches, size_t index, uint32_t)
 {
-    (void)thread;
     item_batch *batch = (item_batch *)batches + index;
     batch->items = parse((byte_span){"[", 1}, batch->text, (byte_span){"]", 1}, FLAGS);
     batch->cause = errno;
@@ -183,7 +182,7 @@ static bool parse_more(json_document *document)
         const char *cut = json_skim_items(start, end, BATCH_BYTES);
         batches[count++].text = span_between(start, cut);
         if (cut == end)
-            document->postponed = NULL;
+            document->postponed = nullptr;
         else
             document->unread = span_between(start = cut + 1, end);
     }
@@ -224,5 +223,5 @@ void json_close(json_document *document)
 {
     json_decref(document->root);
     free(document->containers.items);
-    *document = (json_document){0};
+    *document = (json_document){};
 }

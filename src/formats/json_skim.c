@@ -1,6 +1,5 @@
 #include "formats/json_skim.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static const char *skip_space(const char *at, const char *end)
@@ -20,8 +19,8 @@ static const char *string_end(const char *at, const char *end)
 
 const char *json_skim_items(const char *item, const char *end, size_t least)
 {
-    static const bool matters[256] = {
-        ['"'] = true, [','] = true, ['['] = true, [']'] = true, ['{'] = true, ['}'] = true};
+    static const bool matters[256] = {['"'] = true, [','] = true, ['['] = true,
+                                      [']'] = true, ['{'] = true, ['}'] = true};
     size_t depth = 0;
     for (const char *at = item; at < end; at++) {
         if (!matters[(unsigned char)*at])
@@ -39,13 +38,13 @@ const char *json_skim_items(const char *item, const char *end, size_t least)
 const char *json_skim_past(const char *at, const char *end, char mark)
 {
     at = skip_space(at, end);
-    return at < end && *at == mark ? skip_space(at + 1, end) : NULL;
+    return at < end && *at == mark ? skip_space(at + 1, end) : nullptr;
 }
 
 const char *json_skim_key(const char *member, const char *end)
 {
     return member < end && *member == '"' ? json_skim_past(string_end(member, end) + 1, end, ':')
-                                          : NULL;
+                                          : nullptr;
 }
 
 const char *json_skim_to_member(const char *object, const char *end, const char *key)
@@ -59,5 +58,5 @@ const char *json_skim_to_member(const char *object, const char *end, const char 
             return json_skim_key(at, end);
         at = json_skim_items(at, end, 0);
     }
-    return NULL;
+    return nullptr;
 }

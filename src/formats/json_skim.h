@@ -5,13 +5,13 @@
 
 #include <stddef.h>
 
-/* What follows `mark` and the white space around it, or NULL if it is not next. */
+/* What follows `mark` and the white space around it, or null if it is not next. */
 const char *json_skim_past(const char *at, const char *end, char mark);
 
-/* From the start of a member to that of its value, or NULL. */
+/* From the start of a member to that of its value, or null. */
 const char *json_skim_key(const char *member, const char *end);
 
-/* Where the value of an object's first member named `key` starts, or NULL. `object` is at or before
+/* Where the value of an object's first member named `key` starts, or null. `object` is at or before
  * its opening brace. */
 const char *json_skim_to_member(const char *object, const char *end, const char *key);
 

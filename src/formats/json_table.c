@@ -18,7 +18,7 @@ static bool add_table(json_tables *tables, const char *start, const char *end)
     for (const char *cut = start; cut < end; start = cut + 1) {
         const char *least = end - start > BATCH_BYTES ? start + BATCH_BYTES : end;
         cut = memchr(least, ending, (size_t)(end - least));
-        cut = cut ? memchr(cut, ',', (size_t)(end - cut)) : NULL;
+        cut = cut ? memchr(cut, ',', (size_t)(end - cut)) : nullptr;
         cut = cut ? cut : end;
         if (!ARRAY_PUSH(tables->batches, (json_batch){.text = {start, (size_t)(cut - start)}}))
             return false;
@@ -32,14 +32,14 @@ static const char *find_closing(const char *opening)
 {
     const size_t length = strcspn(opening, "\"{}");
     const char *closing = memrchr(opening, ']', length);
-    return closing && closing - opening > SHORTEST_TABLE ? closing : NULL;
+    return closing && closing - opening > SHORTEST_TABLE ? closing : nullptr;
 }
 
 /* Moves `at` from an object's first member to its end, or to its first fault. */
 static bool list_members(json_tables *tables, const char **at, const char *end)
 {
     for (const char *value; (value = json_skim_key(*at, end));) {
-        const char *closing = *value == '[' ? find_closing(value) : NULL;
+        const char *closing = *value == '[' ? find_closing(value) : nullptr;
         if (closing && !add_table(tables, value + 1, closing))
             return false;
         *at = closing ? closing + 1 : json_skim_items(value, end, 0);
@@ -58,7 +58,7 @@ static bool list_tables(json_tables *tables, const blob *file, const char *owner
     const char *end = text_end(file);
     for (const char *at = text_start(file); (at = strstr(at, quoted));) {
         const char *value = json_skim_key(at, end);
-        const char *member = value ? json_skim_past(value, end, '{') : NULL;
+        const char *member = value ? json_skim_past(value, end, '{') : nullptr;
         at = member ? member : at + 1;
         if (member && !list_members(tables, &at, end))
             return false;
@@ -82,9 +82,8 @@ static bool copy_rows(const json_t *rows, size_t width, double *numbers)
     return true;
 }
 
-static void parse_batch(void *context, size_t index, uint32_t thread)
+static void parse_batch(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     json_batch *batch = &((json_tables *)context)->batches.items[index];
     json_t *rows = json_parse_items(batch->text);
     batch->is_out_of_memory = !rows && errno == ENOMEM;
@@ -176,8 +175,8 @@ bool json_open_with_tables(json_document *document, json_tables *tables, const r
                            const char *owner)
 {
     const blob *file = &source->file;
-    text_copy rest = {0};
-    *document = (json_document){0};
+    text_copy rest = {};
+    *document = (json_document){};
     const bool has_memory = list_tables(tables, file, owner) &&
                             parse_tables(tables, source->pool) &&
                             leave_out_tables(tables, file, &rest);
@@ -233,5 +232,5 @@ json_cursor json_list_next(json_list *list)
         json_real_set(json_array_get(row, k), list->batch->numbers[list->place * width + k]);
     list->place++;
     json_document *document = list->array.document;
-    return document->row = (json_cursor){document, row, list->array.value, NULL, list->next++};
+    return document->row = (json_cursor){document, row, list->array.value, nullptr, list->next++};
 }

@@ -10,7 +10,7 @@ enum { JSON_WIDEST_ROW = 4 };
 
 typedef struct json_batch {
     byte_span text;
-    double *numbers;     /* NULL if the text is anything else than rows of one width. */
+    double *numbers;     /* Null if the text is anything else than rows of one width. */
     size_t count, width; /* A width of 0 is for bare numbers. */
     bool is_out_of_memory;
 } json_batch;
@@ -41,7 +41,7 @@ typedef struct json_list {
     json_cursor array;
     size_t count, next;
     const json_tables *tables;
-    const json_batch *batch; /* NULL for an array in the tree. */
+    const json_batch *batch; /* Null for an array in the tree. */
     size_t place;            /* In the batch. */
 } json_list;
 

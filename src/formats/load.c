@@ -20,19 +20,19 @@ chiral_load_options chiral_load_options_default(void)
     return (chiral_load_options){.limits = chiral_limits_default()};
 }
 
-/* Reads the reader's file, and releases it. Returns the format, or NULL on failure. */
+/* Reads the reader's file, and releases it. Returns the format, or null on failure. */
 static const file_format *read_file(reader *source, const chiral_basis *given)
 {
     const file_format *format = format_identify(source);
     bool done = format && chiral_basis_parse(format->basis, &source->basis, source->error);
     if (done) {
-        source->basis_is_given = given != NULL;
+        source->basis_is_given = given != nullptr;
         source->basis = given ? *given : source->basis;
         const size_t first_part = source->scene->parts.count;
         done = format->read(source) && geometry_check_parts(source, first_part);
     }
     reader_release_file(source);
-    return done ? format : NULL;
+    return done ? format : nullptr;
 }
 
 static bool fail_with(const reader *source, const chiral_error *why)
@@ -63,7 +63,7 @@ bool reader_read_nested(const reader *source, const char *reference, chiral_id p
 
     /* The caller's choice of scene and variant is about the input, not about what it includes. */
     chiral_load_options options = *source->options;
-    options.scene = NULL;
+    options.scene = nullptr;
     options.variant = variant;
     reader inner = side_file_reader(source, &file);
     inner.options = &options;
@@ -85,7 +85,7 @@ typedef struct input_paths {
     char path[PATH_MAX], folder[PATH_MAX], root[PATH_MAX];
 } input_paths;
 
-/* `path` is NULL for an input that is not a file. */
+/* `path` is null for an input that is not a file. */
 static bool locate(reader *source, const char *path, input_paths *paths)
 {
     struct stat status;
@@ -172,7 +172,7 @@ static bool fill_scene(reader *source, input_source *take, const void *input, co
     }
     source->budget->file_bytes = source->file.size + source->unread_bytes;
     const file_format *format = read_file(source, source->options->basis);
-    source->path = source->folder = source->root = NULL;
+    source->path = source->folder = source->root = nullptr;
     if (!format)
         return false;
     scene->basis = source->basis;
@@ -184,12 +184,12 @@ static chiral_scene *load(input_source *take, const void *input, const char *nam
                           const chiral_load_options *options, chiral_error *error)
 {
     const fenv_t callers_mode = float_mode_enter();
-    chiral_error outcome = {0};
-    name_table image_files = {0};
-    reader_budget budget = {0};
+    chiral_error outcome = {};
+    name_table image_files = {};
+    reader_budget budget = {};
     reader source = {
         .scene =
-            chiral_scene_create(options->basis ? *options->basis : chiral_basis_default(), NULL),
+            chiral_scene_create(options->basis ? *options->basis : chiral_basis_default(), nullptr),
         .options = options,
         .pool = pool_create(options->threads),
         .error = &outcome,
@@ -200,7 +200,7 @@ static chiral_scene *load(input_source *take, const void *input, const char *nam
     };
     if (!fill_scene(&source, take, input, path)) {
         chiral_scene_destroy(source.scene);
-        source.scene = NULL;
+        source.scene = nullptr;
         if (error)
             *error = outcome;
     }
@@ -226,13 +226,13 @@ chiral_scene *chiral_scene_load(const char *path, const chiral_load_options *opt
 {
     const chiral_load_options chosen = options ? *options : chiral_load_options_default();
     if (!check_arguments(path, &chosen, error))
-        return NULL;
+        return nullptr;
     if (strcmp(path, "-") == 0)
         return load(take_descriptor, &(int){STDIN_FILENO}, "standard input", "/dev/stdin", &chosen,
                     error);
     const int descriptor = file_open(path, error);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     chiral_scene *scene = load(take_descriptor, &descriptor, path, path, &chosen, error);
     close(descriptor);
     return scene;
@@ -244,6 +244,6 @@ chiral_scene *chiral_scene_load_memory(const void *bytes, size_t size, const cha
     const chiral_load_options chosen = options ? *options : chiral_load_options_default();
     const byte_span given = {size > 0 ? bytes : "", size};
     if (!check_arguments(given.bytes, &chosen, error))
-        return NULL;
-    return load(take_bytes, &given, name ? name : "data in memory", NULL, &chosen, error);
+        return nullptr;
+    return load(take_bytes, &given, name ? name : "data in memory", nullptr, &chosen, error);
 }

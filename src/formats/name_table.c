@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct name_entry {
-    const char *name; /* NULL in a free slot. */
+    const char *name; /* Null in a free slot. */
     size_t length;
     chiral_id id;
 } name_entry;
@@ -41,7 +41,7 @@ static bool grow(name_table *table)
 
 bool name_table_find(const name_table *table, const char *name, size_t length, chiral_id *id)
 {
-    const name_entry *entry = table->count > 0 ? slot_for(table, name, length) : NULL;
+    const name_entry *entry = table->count > 0 ? slot_for(table, name, length) : nullptr;
     if (!entry || !entry->name)
         return false;
     *id = entry->id;
@@ -68,5 +68,5 @@ void name_table_release(name_table *table)
 {
     free(table->entries);
     arena_release(&table->names);
-    *table = (name_table){0};
+    *table = (name_table){};
 }

@@ -4,6 +4,7 @@
 #include "formats/side_file.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,7 +39,7 @@ void reader_release_file(reader *source)
 {
     if (!source->file_is_kept)
         free(source->file.bytes);
-    source->file = (blob){0};
+    source->file = (blob){};
 }
 
 static bool exceeds(uint64_t present, uint64_t more, uint64_t limit)
@@ -80,7 +81,7 @@ static bool check_budget(const reader *source, chiral_error *why)
 bool reader_charge(const reader *source, uint64_t count, uint64_t size, chiral_error *why)
 {
     uint64_t bytes, *total = &source->budget->unpacked_bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(*total, bytes, total))
+    if (ckd_mul(&bytes, count, size) || ckd_add(total, *total, bytes))
         *total = UINT64_MAX / 2;
     return check_budget(source, why);
 }

@@ -21,15 +21,15 @@ typedef struct reader {
     chiral_scene *scene;
     const chiral_load_options *options;
     thread_pool *pool;
-    chiral_error *error;     /* Never NULL. */
+    chiral_error *error;     /* Never null. */
     name_table *image_files; /* The scene's images, by real path. */
     reader_budget *budget;
-    const struct reader *outer;    /* The file that refers to this one, or NULL. */
-    struct model_library *library; /* What nested scene files share; NULL for other formats. */
+    const struct reader *outer;    /* The file that refers to this one, or null. */
+    struct model_library *library; /* What nested scene files share; null for other formats. */
 
     const char *name;   /* The file, as messages call it. */
-    const char *path;   /* Its real path; NULL for a stream or for bytes in memory. */
-    const char *folder; /* What its references are relative to; NULL if it can have none. */
+    const char *path;   /* Its real path; null for a stream or for bytes in memory. */
+    const char *folder; /* What its references are relative to; null if it can have none. */
     const char *root;   /* Side files must be below this real path. */
     uint32_t nesting;   /* 0 for the input itself. */
     chiral_id parent;   /* The node that the file's roots go under, or CHIRAL_NONE. */
@@ -83,7 +83,7 @@ bool reader_add_image_file(const reader *source, const char *reference, chiral_i
 bool reader_add_image(const reader *source, const char *name, byte_span file, chiral_id *image);
 
 /* Reads the model or scene file that `reference` names under the node `parent`. `given` overrides
- * the file's basis and `variant` chooses its materials, unless they are NULL; `basis` gets the one
+ * the file's basis and `variant` chooses its materials, unless they are null; `basis` gets the one
  * that its numbers are in. */
 bool reader_read_nested(const reader *source, const char *reference, chiral_id parent,
                         const chiral_basis *given, const char *variant, chiral_basis *basis);

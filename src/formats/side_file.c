@@ -45,11 +45,11 @@ static bool same_but_for_case(const char *a, const char *b)
 /* Succeeds if exactly one entry matches, so the order of the listing cannot matter. */
 static bool resolve_in_any_case(const char *folder, const char *name, char path[PATH_MAX])
 {
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    DIR *listing = utf8 || errno != ENOMEM ? opendir(folder) : NULL;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    DIR *listing = utf8 || errno != ENOMEM ? opendir(folder) : nullptr;
     size_t matches = 0;
     if (listing) {
-        locale_t callers = uselocale(utf8); /* NULL changes nothing. */
+        locale_t callers = uselocale(utf8); /* Null changes nothing. */
         for (const struct dirent *entry; (entry = readdir(listing));)
             matches +=
                 same_but_for_case(entry->d_name, name) && resolve(folder, entry->d_name, path);
@@ -196,7 +196,7 @@ static bool count_bytes(const reader *source, const side_file *file, size_t size
 {
     reader_budget *budget = source->budget;
     const size_t length = strlen(file->path);
-    if (name_table_find(&budget->files, file->path, length, &(chiral_id){0}))
+    if (name_table_find(&budget->files, file->path, length, &(chiral_id){}))
         return reader_charge(source, size, 1, why) ||
                fail(why, why->status, "%s is read so often that %s", file->reference, why->message);
     budget->file_bytes += size;
@@ -221,7 +221,7 @@ bool side_file_read(const reader *source, const side_file *file, blob *contents,
     if (!done || count_bytes(source, file, contents->size, why))
         return done;
     free(contents->bytes);
-    *contents = (blob){0};
+    *contents = (blob){};
     return false;
 }
 
@@ -233,7 +233,7 @@ reader side_file_reader(const reader *source, const side_file *file)
     inner.path = file->path;
     inner.folder = file->folder;
     inner.nesting++;
-    inner.file = (blob){0};
+    inner.file = (blob){};
     inner.unread_bytes = 0;
     inner.file_is_kept = false;
     return inner;

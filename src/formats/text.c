@@ -80,10 +80,10 @@ static const char *read_special(const char *at, bool negative, double *value)
     else if (marked || text_same_letters(at, "nan", 3))
         *value = NAN;
     else
-        return NULL;
+        return nullptr;
     return marked || at[3] == '(' || text_is_one_of(at, "inf infinity nan nanq ")
                ? text_word_end(at)
-               : NULL;
+               : nullptr;
 }
 
 static const char *append_digits(const char *at, uint64_t *digits)
@@ -130,7 +130,7 @@ const char *text_read_number(const char *at, double *value)
         int64_t exponent;
         at = text_read_integer(at + 1, &exponent);
         if (!at)
-            return NULL;
+            return nullptr;
         power += exponent;
     }
     *value = copysign(times_power_of_ten((double)digits, power), 0.5 - negative);
@@ -155,7 +155,7 @@ size_t text_decode_percents(const char *text, char *decoded)
             break;
         const char digits[] = {text[1], text[1] ? text[2] : '\0', '\0'};
         const bool is_escape = strspn(digits, "0123456789abcdefABCDEF") == 2;
-        *end++ = is_escape ? (char)strtol(digits, NULL, 16) : '%';
+        *end++ = is_escape ? (char)strtol(digits, nullptr, 16) : '%';
         text += is_escape ? 3 : 1;
     }
     *end = '\0';

@@ -103,15 +103,15 @@ bool text_is_one_of(const char *at, const char *words);
 /* Whether a file's name ends in one of `extensions`, such as ".gltf .glb ", in any letter case. */
 bool text_has_extension(const char *name, const char *extensions);
 
-/* The position of `word`, exactly as it is spelt, or of the NULL that ends `words`. */
+/* The position of `word`, exactly as it is spelt, or of the null that ends `words`. */
 size_t text_find_word(const char *word, const char *const *words);
 
 static inline bool text_is_listed(const char *word, const char *const *words)
 {
-    return words[text_find_word(word, words)] != NULL;
+    return words[text_find_word(word, words)] != nullptr;
 }
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* For quoting the word at `at` in a message, with "%.*s". */
 int text_quoted_length(const char *at);
@@ -131,7 +131,7 @@ void text_trim_padding(blob *file);
 size_t text_line_number(const blob *file, const char *at);
 
 /* Reads a decimal number, or any C library's spelling of infinity or NaN, and returns its end, or
- * NULL if there is none. With up to 15 digits and a power of ten up to 22 it is correctly rounded;
+ * null if there is none. With up to 15 digits and a power of ten up to 22 it is correctly rounded;
  * otherwise it is within a few units in the last place, and still the same on every machine. */
 const char *text_read_number(const char *at, double *value);
 
@@ -144,7 +144,7 @@ static inline const char *text_read_integer(const char *at, int64_t *value)
     for (; text_is_digit(*at); at++)
         size = 10 * size + (uint64_t)(*at - '0');
     if (at == digits || at - digits > 18)
-        return NULL;
+        return nullptr;
     *value = negative ? -(int64_t)size : (int64_t)size;
     return at;
 }

@@ -15,7 +15,7 @@ void map_set_placement(chiral_map *map, const uv_placement *place)
 
 bool map_get_placement(const chiral_map *map, uv_placement *place)
 {
-    const float(*m)[3] = map->uv_transform;
+    const float (*m)[3] = map->uv_transform;
     *place = (uv_placement){{m[0][0], m[1][1]}, {m[0][2], m[1][2]}, 0};
     if (m[0][1] == 0 && m[1][0] == 0)
         return true;
@@ -29,7 +29,7 @@ bool map_get_placement(const chiral_map *map, uv_placement *place)
 
 bool map_is_moved(const chiral_map *map)
 {
-    const float(*m)[3] = map->uv_transform;
+    const float (*m)[3] = map->uv_transform;
     return m[0][0] != 1 || m[0][1] != 0 || m[0][2] != 0 || m[1][0] != 0 || m[1][1] != 1 ||
            m[1][2] != 0;
 }

@@ -9,7 +9,7 @@
 /* Room for a picture's pixels: for all of them, or for one band of a streamed file's. */
 typedef struct canvas {
     chiral_image image;
-    band_reader *read_band; /* NULL if there is room for all. */
+    band_reader *read_band; /* Null if there is room for all. */
     void *context;
 } canvas;
 

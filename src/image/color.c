@@ -40,7 +40,7 @@ static bool parse_hex(const char *digits, chiral_color *color)
     const size_t length = strspn(digits, "0123456789abcdefABCDEF");
     if (digits[length] != '\0' || (length != 3 && length != 6))
         return false;
-    uint32_t rgb = (uint32_t)strtoul(digits, NULL, 16);
+    uint32_t rgb = (uint32_t)strtoul(digits, nullptr, 16);
     if (length == 3)
         rgb = ((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | (rgb & 0xf)) * 0x11;
     *color = chiral_color_from_srgb(rgb);
@@ -64,7 +64,7 @@ static bool parse_numbers(const char *text, locale_t locale, chiral_color *color
 
 bool chiral_color_parse(const char *text, chiral_color *color, chiral_error *error)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
     if (!plain)
         return fail_memory(error);
     const bool parsed =

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static const chiral_tolerance exact = {0};
+static const chiral_tolerance exact = {};
 
 static uint64_t allowed_pixels(const chiral_tolerance *tolerance, uint32_t width, uint32_t height)
 {
@@ -29,7 +29,7 @@ typedef struct span_errors {
 static span_errors measure_span(const uint8_t *expected, const uint8_t *actual, size_t count,
                                 uint8_t allowed)
 {
-    span_errors errors = {0};
+    span_errors errors = {};
     for (size_t i = 0; i < 4 * count; i++) {
         const int16_t difference = (int16_t)(expected[i] - actual[i]);
         errors.squares += (uint32_t)(difference * difference);

@@ -67,7 +67,7 @@ const char *image_describe(byte_span file)
         if (has_signature(file, kinds[i].signature))
             return kinds[i].description;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool image_check_sides(uint32_t width, uint32_t height, uint32_t max_side, chiral_error *error)
@@ -85,7 +85,7 @@ bool image_read_header(byte_span file, uint32_t max_side, image_header *header, 
     if (file.size == 0)
         return fail(error, CHIRAL_ERROR_INPUT, "is empty");
     *header = (image_header){.format = format_of(file)};
-    const char *other = header->format == IMAGE_TGA ? image_describe(file) : NULL;
+    const char *other = header->format == IMAGE_TGA ? image_describe(file) : nullptr;
     if (other)
         return fail(error, CHIRAL_ERROR_INPUT, "is %s, not PNG, JPEG, WebP, TGA or BMP", other);
     return codecs[header->format].read_header(file, header, error) &&
@@ -134,7 +134,7 @@ static bool fill_canvas(byte_span file, const image_header *header, canvas *out,
 bool image_decode(byte_span file, const image_header *header, chiral_image *image,
                   chiral_error *error)
 {
-    canvas whole = {0};
+    canvas whole = {};
     const bool done = fill_canvas(file, header, &whole, error);
     *image = whole.image;
     return done;
@@ -143,7 +143,7 @@ bool image_decode(byte_span file, const image_header *header, chiral_image *imag
 bool image_decode_bands(byte_span file, const image_header *header, band_reader *read_band,
                         void *context, chiral_error *error)
 {
-    canvas out = {.read_band = header->is_streamed ? read_band : NULL, .context = context};
+    canvas out = {.read_band = header->is_streamed ? read_band : nullptr, .context = context};
     const bool done = fill_canvas(file, header, &out, error);
     for (uint32_t y = 0; done && !header->is_streamed && y < header->height; y += IMAGE_BAND_ROWS)
         pass_on_band(&out, y, read_band, context);
@@ -160,7 +160,7 @@ static bool check_is_picture(const image_header *header, chiral_error *error)
                 "library that keeps them, or save it with 8");
 }
 
-/* Only the header, if `image` is NULL. */
+/* Only the header, if `image` is null. */
 static bool load(const char *path, image_header *header, chiral_image *image, chiral_error *error)
 {
     const chiral_limits limits = chiral_limits_default();
@@ -179,15 +179,15 @@ static bool load(const char *path, image_header *header, chiral_image *image, ch
 
 bool chiral_image_load(const char *path, chiral_image *image, chiral_error *error)
 {
-    *image = (chiral_image){0};
-    return load(path, &(image_header){0}, image, error);
+    *image = (chiral_image){};
+    return load(path, &(image_header){}, image, error);
 }
 
 bool chiral_image_load_size(const char *path, chiral_image *image, chiral_error *error)
 {
     image_header header;
-    const bool done = load(path, &header, NULL, error);
-    *image = done ? (chiral_image){header.width, header.height, NULL} : (chiral_image){0};
+    const bool done = load(path, &header, nullptr, error);
+    *image = done ? (chiral_image){header.width, header.height, nullptr} : (chiral_image){};
     return done;
 }
 
@@ -196,5 +196,5 @@ void chiral_image_free(chiral_image *image)
     if (!image)
         return;
     free(image->pixels);
-    *image = (chiral_image){0};
+    *image = (chiral_image){};
 }

@@ -17,7 +17,7 @@ typedef struct image_header {
     bool is_streamed; /* Its rows are decoded from the top down, each of them once. */
 } image_header;
 
-/* What the first bytes say that a file is, such as "a GIF picture", or NULL. */
+/* What the first bytes say that a file is, such as "a GIF picture", or null. */
 const char *image_describe(byte_span file);
 
 /* Fails if a side is 0 or longer than `max_side`. */

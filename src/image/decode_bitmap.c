@@ -149,7 +149,7 @@ bool decode_bitmap(byte_span file, canvas *out, chiral_error *error)
     source from = {.file = file};
     int width, height;
     free(image->pixels);
-    image->pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, NULL, 4);
+    image->pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, nullptr, 4);
     if (from.ran_out)
         return fail_truncated(error);
     if (!image->pixels || (uint32_t)width != image->width || (uint32_t)height != image->height)

@@ -65,10 +65,9 @@ struct jvirt_barray_control {
     JBLOCKROW rows[];
 };
 
-static jvirt_barray_ptr request_plane(j_common_ptr state, int pool, boolean is_cleared,
-                                      JDIMENSION width, JDIMENSION height, JDIMENSION rows_at_once)
+static jvirt_barray_ptr request_plane(j_common_ptr state, int, boolean, JDIMENSION width,
+                                      JDIMENSION height, JDIMENSION)
 {
-    (void)pool, (void)is_cleared, (void)rows_at_once;
     jpeg_reader *reader = state->client_data;
     jvirt_barray_ptr plane =
         arena_allocate(&reader->planes, 1, sizeof *plane + height * sizeof(JBLOCKROW));
@@ -85,10 +84,9 @@ static jvirt_barray_ptr request_plane(j_common_ptr state, int pool, boolean is_c
     return plane;
 }
 
-static JBLOCKARRAY access_plane(j_common_ptr state, jvirt_barray_ptr plane, JDIMENSION first_row,
-                                JDIMENSION count, boolean writes)
+static JBLOCKARRAY access_plane(j_common_ptr, jvirt_barray_ptr plane, JDIMENSION first_row,
+                                JDIMENSION count, boolean)
 {
-    (void)state, (void)writes;
     while (plane->cleared_rows < first_row + count)
         memset(plane->rows[plane->cleared_rows++], 0, plane->row_size);
     return plane->rows + first_row;
@@ -157,10 +155,10 @@ static bool read_file(byte_span file, image_header *header, const canvas *out, c
 
 bool decode_jpeg_header(byte_span file, image_header *header, chiral_error *error)
 {
-    return read_file(file, header, NULL, error);
+    return read_file(file, header, nullptr, error);
 }
 
 bool decode_jpeg(byte_span file, canvas *out, chiral_error *error)
 {
-    return read_file(file, &(image_header){0}, out, error);
+    return read_file(file, &(image_header){}, out, error);
 }

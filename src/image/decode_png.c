@@ -53,7 +53,7 @@ bool decode_png_header(byte_span file, image_header *header, chiral_error *error
 /* An interlaced file comes back to each row, and fills in more of its pixels. */
 static int read_rows(spng_ctx *decoder, const canvas *out)
 {
-    int result = spng_decode_image(decoder, NULL, 0, SPNG_FMT_RGBA8,
+    int result = spng_decode_image(decoder, nullptr, 0, SPNG_FMT_RGBA8,
                                    SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
     struct spng_row_info next;
     while (result == SPNG_OK && (result = spng_get_row_info(decoder, &next)) == SPNG_OK) {

@@ -68,7 +68,7 @@ bool chiral_image_diff(const chiral_image *expected, const chiral_image *actual,
 {
     const uint32_t width = expected->width > actual->width ? expected->width : actual->width;
     const uint32_t height = expected->height > actual->height ? expected->height : actual->height;
-    *diff = (chiral_image){0};
+    *diff = (chiral_image){};
     uint32_t *row = memory_allocate((size_t)width * height, sizeof *row);
     if (!row)
         return fail_memory(error);

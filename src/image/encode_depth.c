@@ -46,7 +46,7 @@ static void quantize(const void *context, size_t first, size_t count, uint8_t *s
 /* Returns the note's size, or 0 if memory is out. The caller's locale may have a decimal comma. */
 static size_t state_scale(double scale, char note[PNG_LONGEST_NOTE])
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
     if (!plain)
         return 0;
     const locale_t callers = uselocale(plain);

@@ -28,7 +28,7 @@ typedef struct band_slot {
 typedef struct png_job {
     chiral_image image; /* Only the size, if there is `grey`. */
     const png_grey16 *grey;
-    const char *path; /* NULL to keep all the pieces. */
+    const char *path; /* Null to keep all the pieces. */
     atomic_bool has_alpha, lacks_memory, is_unwritable;
     uint32_t band_rows;
     size_t band_count;
@@ -125,7 +125,7 @@ static void write_joined(png_job *job)
         if (job->written > 0 && job->written <= job->band_count) {
             png_band *band = &job->slots[job->written - 1].band;
             free(band->block);
-            band->block = NULL;
+            band->block = nullptr;
         }
     }
     job->held_bytes = 0;
@@ -147,14 +147,14 @@ static void join_band(png_job *job, size_t index)
     pthread_mutex_unlock(&job->lock);
 }
 
-/* The pixels as the file holds them, or NULL if memory is out. */
+/* The pixels as the file holds them, or null if memory is out. */
 static const uint8_t *fetch_pixels(png_job *job, size_t first, size_t count, uint32_t thread)
 {
     if (job->has_alpha)
         return job->image.pixels + 4 * first;
     if (!job->rows[thread] &&
         !(job->rows[thread] = calloc((size_t)job->image.width * (job->band_rows + 1) + 1, 3)))
-        return NULL;
+        return nullptr;
     if (job->grey)
         job->grey->fetch(job->grey->context, first, count, job->rows[thread]);
     else
@@ -205,7 +205,7 @@ static bool encode(png_job *job, uint32_t threads, chiral_error *error)
     job->adler = 1;
 
     /* Without a pool, the caller does it all. */
-    thread_pool *pool = job->band_count >= FEWEST_BANDS_TO_SHARE ? pool_create(threads) : NULL;
+    thread_pool *pool = job->band_count >= FEWEST_BANDS_TO_SHARE ? pool_create(threads) : nullptr;
     if (!job->grey)
         pool_run_ranges(pool, job->image.height, job->band_rows, find_alpha, job);
     job->pieces[job->joined++] = write_opening(job);
@@ -240,7 +240,7 @@ uint8_t *chiral_image_encode_png(const chiral_image *image, uint32_t threads, si
                                  chiral_error *error)
 {
     png_job job = {.image = *image};
-    uint8_t *png = NULL;
+    uint8_t *png = nullptr;
     if (encode(&job, threads, error) && !(png = concatenate(job.pieces, job.joined, size)))
         fail_memory(error);
     release(&job);
@@ -269,6 +269,7 @@ bool chiral_image_save_png(const chiral_image *image, const char *path, uint32_t
 bool png_save_grey16(const png_grey16 *grey, const char *path, uint32_t threads,
                      chiral_error *error)
 {
-    return save(&(png_job){.image = {grey->width, grey->height, NULL}, .grey = grey, .path = path},
-                threads, error);
+    return save(
+        &(png_job){.image = {grey->width, grey->height, nullptr}, .grey = grey, .path = path},
+        threads, error);
 }

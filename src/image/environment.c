@@ -19,13 +19,13 @@ chiral_environment *environment_decode(byte_span file, const char *name, uint32_
     max_side = max_side < FILTER_LONGEST_SIDE ? max_side : FILTER_LONGEST_SIDE;
     if (!radiance_decode(file, max_side, &image, &cause)) {
         error_set(error, cause.status, "%s: %s", name, cause.message);
-        return NULL;
+        return nullptr;
     }
     const fenv_t callers = float_mode_enter();
     chiral_environment *environment = calloc(1, sizeof *environment);
     if (!environment || !FILTERS[target_widest()](environment, &image, pool)) {
         chiral_environment_destroy(environment);
-        environment = NULL;
+        environment = nullptr;
         fail_memory(error);
     }
     float_mode_leave(&callers);
@@ -38,8 +38,8 @@ chiral_environment *chiral_environment_load(const char *path, uint32_t threads, 
     const chiral_limits limits = chiral_limits_default();
     blob file;
     if (!file_read(path, limits.unpacked_bytes, &file, error))
-        return NULL;
-    chiral_environment *environment = NULL;
+        return nullptr;
+    chiral_environment *environment = nullptr;
     thread_pool *pool = pool_create(threads);
     if (pool)
         environment = environment_decode((byte_span){file.bytes, file.size}, file_input_name(path),

@@ -18,7 +18,7 @@ typedef struct packing {
 } packing;
 
 /* stb passes no context. */
-static _Thread_local packing *current;
+static thread_local packing *current;
 
 /* zlib spends up to a fifth of its time on sliding its window, which it does not for this much. */
 enum { LONGEST_STRETCH = 65000 };
@@ -38,12 +38,10 @@ static bool deflate_stretches(z_stream *stream, size_t size)
 
 /* zlib, because libdeflate cannot leave a stream open and ISA-L's bytes depend on the CPU. What the
  * filter leaves is runs of zeros between small numbers, so searching further back gains nothing. */
-static unsigned char *compress_band(const unsigned char *bytes, int size, int *packed_size,
-                                    int level)
+static unsigned char *compress_band(const unsigned char *bytes, int size, int *packed_size, int)
 {
     enum { MEMORY_LEVEL = 8, FLUSH_BYTES = 32 };
     static const uint8_t zlib_header[] = {0x78, 0x01};
-    (void)level;
     packing *job = current;
     png_band *band = job->band;
     band->plain_size = size - job->skipped;
@@ -51,7 +49,7 @@ static unsigned char *compress_band(const unsigned char *bytes, int size, int *p
 
     z_stream stream = {.next_in = bytes + job->skipped};
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_RLE) != Z_OK)
-        return NULL;
+        return nullptr;
     stream.avail_out = (uInt)(deflateBound(&stream, band->plain_size) +
                               (band->plain_size / LONGEST_STRETCH + 1) * FLUSH_BYTES);
     job->packed = malloc(sizeof zlib_header + stream.avail_out);
@@ -60,7 +58,7 @@ static unsigned char *compress_band(const unsigned char *bytes, int size, int *p
     const bool done = job->packed && deflate_stretches(&stream, band->plain_size);
     *packed_size = done ? (int)(stream.next_out - job->packed) : 0;
     deflateEnd(&stream);
-    return done ? job->packed : NULL;
+    return done ? job->packed : nullptr;
 }
 
 #define STB_IMAGE_WRITE_STATIC
@@ -86,7 +84,7 @@ bool png_band_encode(png_band *band, const uint8_t *pixels, size_t width, size_t
     int size;
     current = &job;
     band->block = stbi_write_png_to_mem(pixels, 0, (int)width, (int)rows, channels, &size);
-    current = NULL;
+    current = nullptr;
     if (!band->block) {
         free(job.packed);
         return false;

@@ -144,7 +144,7 @@ static bool read_row(cursor *at, const radiance_image *image, size_t y, chiral_e
 
 bool radiance_decode(byte_span file, uint32_t max_side, radiance_image *image, chiral_error *error)
 {
-    *image = (radiance_image){0};
+    *image = (radiance_image){};
     if (file.size < 2 || memcmp(file.bytes, "#?", 2) != 0) {
         const char *other = image_describe(file);
         return fail(error, CHIRAL_ERROR_INPUT, "is %s%snot a Radiance .hdr picture",
@@ -166,7 +166,7 @@ bool radiance_decode(byte_span file, uint32_t max_side, radiance_image *image, c
         const size_t y = bottom_up ? image->height - 1 - i : i;
         if (!read_row(&at, image, y, error)) {
             free(image->pixels);
-            *image = (radiance_image){0};
+            *image = (radiance_image){};
             return false;
         }
     }

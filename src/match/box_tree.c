@@ -25,18 +25,19 @@ static sort_item *sort_by_halves(const uint64_t *keys, uint32_t count, sort_item
 {
     for (uint32_t i = 0; i < count; i++)
         items[i] = (sort_item){(uint32_t)keys[i] & ((1U << HALF_KEY_BITS) - 1), i};
-    sort_item *sorted = radix_sort(items, items + count, count, HALF_KEY_BITS, NULL);
+    sort_item *sorted = radix_sort(items, items + count, count, HALF_KEY_BITS, nullptr);
     if (!sorted)
-        return NULL;
+        return nullptr;
     for (uint32_t i = 0; i < count; i++)
         sorted[i].key = (uint32_t)(keys[sorted[i].value] >> HALF_KEY_BITS);
-    return radix_sort(sorted, sorted == items ? items + count : items, count, HALF_KEY_BITS, NULL);
+    return radix_sort(sorted, sorted == items ? items + count : items, count, HALF_KEY_BITS,
+                      nullptr);
 }
 
 uint32_t *morton_sort(uint64_t *keys, uint32_t count, sort_item *items)
 {
     const sort_item *sorted = sort_by_halves(keys, count, items);
-    uint32_t *order = sorted ? memory_allocate(count, sizeof *order) : NULL;
+    uint32_t *order = sorted ? memory_allocate(count, sizeof *order) : nullptr;
     if (order) {
         for (uint32_t i = 0; i < count; i++)
             order[i] = sorted[i].value;
@@ -95,7 +96,7 @@ bool box_tree_build(box_tree *tree, const uint64_t *keys, uint32_t count, const 
     if (!ARRAY_RESERVE(*tree, count / 2 + 1) || !ARRAY_PUSH(*tree, (tree_node){.count = count}))
         return false;
     /* Depth first, so that both this and the measuring sweep the items once. */
-    uint32_t waiting[MAX_TREE_DEPTH + 1] = {0};
+    uint32_t waiting[MAX_TREE_DEPTH + 1] = {};
     for (size_t waiting_count = 1; waiting_count > 0;) {
         const uint32_t i = waiting[--waiting_count];
         const tree_node run = tree->items[i];
@@ -160,5 +161,5 @@ const tree_node *tree_search_next(tree_search *search)
         if (distance <= reach)
             return node;
     }
-    return NULL;
+    return nullptr;
 }

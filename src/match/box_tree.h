@@ -32,10 +32,10 @@ static inline uint64_t cell_along(float coordinate)
 uint64_t morton_key(spot at);
 
 /* Sorts the keys, and returns where each came from; release that with free(). `items` is scratch
- * for twice `count`. NULL if memory is out. */
+ * for twice `count`. Null if memory is out. */
 uint32_t *morton_sort(uint64_t *keys, uint32_t count, sort_item *items);
 
-/* An item is the three of `spots` that `corners` names or, if that is NULL, one spot. `keys` are
+/* An item is the three of `spots` that `corners` names or, if that is null, one spot. `keys` are
  * the items', sorted. False if memory is out. */
 bool box_tree_build(box_tree *tree, const uint64_t *keys, uint32_t count, const spot *spots,
                     const uint32_t *corners);
@@ -57,7 +57,7 @@ typedef struct tree_search {
 
 void tree_search_start(tree_search *search, const box_tree *tree, spot at, double reach);
 
-/* NULL after the last. */
+/* Null after the last. */
 const tree_node *tree_search_next(tree_search *search);
 
 #endif

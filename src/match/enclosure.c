@@ -43,7 +43,7 @@ chiral_answer chiral_scene_mesh_is_inside_out(const chiral_scene *scene, chiral_
     const mesh_part *end = first + scene->meshes.items[mesh].part_count;
     const chiral_bounds bounds = parts_bounds(first, (size_t)(end - first));
     const double scale = 0.5 / vec3_length(bounds_half_size(&bounds));
-    enclosure sums = {0};
+    enclosure sums = {};
     for (const mesh_part *part = first; part < end; part++)
         if (part->geometry.topology == CHIRAL_TRIANGLES)
             add_part(&sums, part, bounds_center(&bounds), scale);

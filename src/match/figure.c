@@ -35,14 +35,14 @@ static bool gather_part(gathering *all, const mesh_part *part, const chiral_tran
     const size_t first_point = all->points.count;
     const size_t most_points =
         per_element * count < geometry->vertex_count ? per_element * count : geometry->vertex_count;
-    if (!ARRAY_RESERVE(all->points, first_point + most_points) ||
+    if (!ARRAY_RESERVE(all->points, first_point + most_points + 1) || !all->points.items ||
         !ARRAY_RESERVE(all->corners, all->corners.count + (per_element > 1 ? 3 * count : 0)))
         return false;
     const bool is_mirrored = chiral_transform_determinant(to_world) < 0;
     for (size_t first = 0; first < per_element * count; first += per_element) {
         if (per_element == 3 && has_no_area(part, first))
             continue;
-        uint32_t face[3] = {0};
+        uint32_t face[3] = {};
         for (size_t i = 0; i < per_element; i++) {
             const size_t vertex = part_vertex(part, first + i);
             if (all->places[vertex] <= first_point) {
@@ -137,7 +137,7 @@ static bool sort_vertices(figure *shape, gathering *all, uint64_t *keys, sort_it
     free(order);
     free(numbers);
     return has_memory &&
-           box_tree_build(&shape->vertex_tree, keys, shape->vertex_count, shape->vertices, NULL);
+           box_tree_build(&shape->vertex_tree, keys, shape->vertex_count, shape->vertices, nullptr);
 }
 
 static int measure_bulge(const figure *shape)
@@ -167,7 +167,7 @@ static bool sort_faces(figure *shape, const uint32_t *corners, const uint64_t *v
     for (uint32_t i = 0; i < count; i++)
         items[i] = (sort_item){middle_corner(corners + 3 * (size_t)i), i};
     const int bits = 32 - __builtin_clz(shape->vertex_count);
-    const sort_item *sorted = radix_sort(items, items + count, count, bits, NULL);
+    const sort_item *sorted = radix_sort(items, items + count, count, bits, nullptr);
     shape->corners = memory_allocate(count, 3 * sizeof *shape->corners);
     if (!sorted || !shape->corners)
         return false;
@@ -202,9 +202,9 @@ bool figure_build(figure *shape, const chiral_scene *scene, chiral_moment moment
         return fail(error, CHIRAL_ERROR_INPUT,
                     "%s: a match takes at most %d triangles, lines and points after instancing",
                     scene_label(scene), CHIRAL_MAX_MATCHED_ELEMENTS);
-    scene_pose pose = {0};
+    scene_pose pose = {};
     gathering all = {.bounds = bounds_empty()};
-    const bool done = pose_evaluate(&pose, scene, moment, NULL, error) &&
+    const bool done = pose_evaluate(&pose, scene, moment, nullptr, error) &&
                       (gather_pose(&all, scene, &pose) || fail_memory(error)) &&
                       measure(shape, &all, scene_label(scene), error) &&
                       (arrange(shape, &all) || fail_memory(error));

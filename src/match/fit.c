@@ -184,7 +184,7 @@ bool pair_try(figure_pair *pair, const chiral_transform *b_from_a, figure_fit *f
     const figure *a = &pair->figures[0], *b = &pair->figures[1];
     scan scans[] = {{pair, 0, a, b, .other_from_own = *b_from_a}, {pair, 1, b, .other = a}};
     chiral_transform_invert(b_from_a, &scans[1].other_from_own);
-    *fit = (figure_fit){0};
+    *fit = (figure_fit){};
     fit->fits = boxes_fit(scans) && vertices_fit(scans, &fit->deviation);
     if (!fit->fits || a->face_count == 0)
         return true;

@@ -30,7 +30,7 @@ typedef struct figure_fit {
 } figure_fit;
 
 /* Below this, as a share of the size, a difference is put down to single precision. */
-#define EXACT_TOLERANCE 1e-5
+static constexpr double EXACT_TOLERANCE = 1e-5;
 
 /* Once the figures are built. All of these return false only if memory is out. */
 bool pair_prepare(figure_pair *pair);

@@ -8,8 +8,8 @@
 enum { PERMUTATIONS = 48 };
 
 /* What even noise may come to without a known cause, and with one. */
-#define LEAST_NOISE_ALLOWED 5e-5
-#define MOST_NOISE_ALLOWED 0.02
+static constexpr double LEAST_NOISE_ALLOWED = 5e-5;
+static constexpr double MOST_NOISE_ALLOWED = 0.02;
 
 typedef struct candidate {
     chiral_basis basis; /* What B would be read in. */
@@ -33,9 +33,8 @@ chiral_match_options chiral_match_options_default(void)
     return (chiral_match_options){.moments = {chiral_moment_default(), chiral_moment_default()}};
 }
 
-static void build_figure(void *context, size_t side, uint32_t thread)
+static void build_figure(void *context, size_t side, uint32_t)
 {
-    (void)thread;
     matcher *work = context;
     work->is_built[side] = figure_build(&work->pair.figures[side], work->scenes[side],
                                         work->options->moments[side], &work->errors[side]);
@@ -95,7 +94,7 @@ static bool find_first_fit(matcher *work, candidate **first)
         if ((*first)->fit.fits)
             return true;
     }
-    *first = NULL;
+    *first = nullptr;
     return true;
 }
 

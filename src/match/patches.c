@@ -16,9 +16,9 @@
 /* A patch's flatness is its area as seen from its front, over its true area. Swapping the diagonal
  * across a box's edge gives 0.71 and cuts a piece off, which must not pass. Yet modelled quads fold
  * as far as 0.57, so sharp folds pass where they are few among gentle ones. */
-#define GENTLE_FOLD 0.999
-#define SHARP_FOLD 0.75
-#define SHARPEST_FOLD 0.4
+static constexpr double GENTLE_FOLD = 0.999;
+static constexpr double SHARP_FOLD = 0.75;
+static constexpr double SHARPEST_FOLD = 0.4;
 
 typedef struct edge_end {
     uint32_t name, face;
@@ -106,7 +106,7 @@ static bool join_across_diagonals(patchwork *work, edge_end *edges)
     if (has_memory) {
         for (uint32_t face = 0; face < work->face_count; face++)
             work->roots[face] = face;
-        file_edges(work, places, NULL);
+        file_edges(work, places, nullptr);
         for (uint32_t name = 0, total = 0; name < work->name_count; name++) {
             total += places[name];
             places[name] = total - places[name];
@@ -126,9 +126,8 @@ typedef struct patch {
 } patch;
 
 /* Those of one figure. Leaves each face pointing straight at its root. */
-static void measure_patches(void *context, size_t is_b, uint32_t thread)
+static void measure_patches(void *context, size_t is_b, uint32_t)
 {
-    (void)thread;
     const patchwork *work = context;
     const uint32_t end = is_b ? work->face_count : work->first_of_b;
     for (uint32_t face = is_b ? work->first_of_b : 0; face < end; face++) {
@@ -137,7 +136,7 @@ static void measure_patches(void *context, size_t is_b, uint32_t thread)
         const uint32_t root = work->roots[face] = work->roots[work->roots[face]];
         patch *sums = &work->patches[root];
         if (root == face)
-            *sums = (patch){0};
+            *sums = (patch){};
         uint32_t names[3];
         name_corners(work, face, names);
         const uint64_t outline = edge_signature(names[0], names[1]) +
@@ -268,7 +267,7 @@ static bool run_round(patchwork *work, void *scratch)
 
 bool pair_match_patches(figure_pair *pair, bool is_mirrored)
 {
-    _Static_assert(sizeof(patch) == 3 * sizeof(edge_end), "they share their memory");
+    static_assert(sizeof(patch) == 3 * sizeof(edge_end), "they share their memory");
     const figure *a = &pair->figures[0], *b = &pair->figures[1];
     patchwork work = {pair, a->face_count, a->face_count + b->face_count,
                       a->vertex_count + b->vertex_count, .is_mirrored = is_mirrored};

@@ -17,7 +17,7 @@ vec3 chiral_axis_vector(chiral_axis axis)
 static chiral_transform basis_from_viewer(chiral_basis basis)
 {
     return transform_from_columns(chiral_axis_vector(basis.right), chiral_axis_vector(basis.up),
-                                  chiral_axis_vector(basis.forward), (vec3){0});
+                                  chiral_axis_vector(basis.forward), (vec3){});
 }
 
 static double basis_determinant(chiral_basis basis)
@@ -40,7 +40,7 @@ bool chiral_basis_is_left_handed(chiral_basis basis)
 chiral_transform chiral_basis_change(chiral_basis from, chiral_basis to)
 {
     const chiral_transform source = basis_from_viewer(from), target = basis_from_viewer(to);
-    chiral_transform change = {0};
+    chiral_transform change = {};
     /* target·sourceᵀ: the inverse of a signed permutation is its transpose. */
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)

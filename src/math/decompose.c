@@ -2,7 +2,7 @@
 #include "math/transform.h"
 
 /* The cosine between two axes that still counts as a right angle. */
-static const double SKEW_TOLERANCE = 1e-5;
+static constexpr double SKEW_TOLERANCE = 1e-5;
 
 static const vec3 UNIT_AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -16,17 +16,17 @@ static vec3 reject(vec3 v, vec3 a, vec3 b)
  * Returns such an axis, or -1. */
 static int square_up(vec3 axes[3])
 {
-    vec3 square[3] = {{0}};
+    vec3 square[3] = {};
     for (int i = 0; i < 3; i++) {
         const vec3 rest = reject(axes[i], square[(i + 1) % 3], square[(i + 2) % 3]);
-        square[i] = vec3_length(rest) > 1e-8 ? vec3_normalize(rest) : (vec3){0};
+        square[i] = vec3_length(rest) > 1e-8 ? vec3_normalize(rest) : (vec3){};
     }
     int free_axis = -1;
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 3 && vec3_length(square[i]) == 0; k++) {
             const vec3 rest =
                 reject(UNIT_AXES[(i + k) % 3], square[(i + 1) % 3], square[(i + 2) % 3]);
-            square[i] = vec3_length(rest) > 0.5 ? vec3_normalize(rest) : (vec3){0};
+            square[i] = vec3_length(rest) > 0.5 ? vec3_normalize(rest) : (vec3){};
             free_axis = i;
         }
         axes[i] = square[i];

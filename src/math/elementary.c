@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double LN_2 = 0.69314718055994530942;
+static constexpr double LN_2 = 0.69314718055994530942;
 
 /* 1 - x²/(n(n+1))·(1 - x²/((n+2)(n+3))·(...)): cos x for n = 1, and sin x / x for n = 2. */
 static double alternating_series(double x, int n)

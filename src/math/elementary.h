@@ -3,7 +3,7 @@
 #ifndef MATH_ELEMENTARY_H
 #define MATH_ELEMENTARY_H
 
-#define MATH_PI 3.14159265358979323846
+static constexpr double MATH_PI = 3.14159265358979323846;
 
 static inline double degrees_from_radians(double radians)
 {

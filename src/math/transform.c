@@ -33,7 +33,7 @@ chiral_transform transform_cofactors(const chiral_transform *transform)
 {
     const vec3 x = transform_column(transform, 0), y = transform_column(transform, 1),
                z = transform_column(transform, 2);
-    return transform_from_columns(vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y), (vec3){0});
+    return transform_from_columns(vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y), (vec3){});
 }
 
 double chiral_transform_determinant(const chiral_transform *transform)
@@ -46,7 +46,7 @@ double chiral_transform_determinant(const chiral_transform *transform)
  * shows against the size of the terms that cancelled, whatever the scale of each axis. */
 static bool is_flat(const chiral_transform *transform, double determinant)
 {
-    const double(*m)[4] = transform->m;
+    const double (*m)[4] = transform->m;
     double terms = 0;
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3, k = (i + 2) % 3;

@@ -6,9 +6,9 @@
 #include <chiral/text.h>
 
 /* Lengths are in heights of a line of text. */
-#define ARM 1.9
-#define KNOB 0.55
-#define DIAL (ARM + KNOB + 0.3)
+static constexpr double ARM = 1.9;
+static constexpr double KNOB = 0.55;
+static constexpr double DIAL = ARM + KNOB + 0.3;
 
 static const uint32_t colors[3] = {0xff6b6bff, 0x7ddc5aff, 0x6cb0ffff};
 
@@ -49,7 +49,7 @@ void axes_paint(const chiral_image *image, const chiral_transform *world_from_vi
     paint_strokes(image, &(segment){centre, centre}, 1, DIAL * size, style.panel);
 
     /* Row i is where axis i points in the view. The farthest is painted first. */
-    const double(*rows)[4] = world_from_view->m;
+    const double (*rows)[4] = world_from_view->m;
     int order[3];
     for (int axis = 0; axis < 3; axis++) {
         int farther = 0;

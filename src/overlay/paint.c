@@ -57,7 +57,7 @@ static double squared_distance_to(const segment *line, spot point)
 static void paint_run(const chiral_image *image, const segment *segments, size_t count,
                       double radius, uint32_t color, span run, uint32_t y)
 {
-    uint8_t alphas[RUN] = {0};
+    uint8_t alphas[RUN] = {};
     for (const segment *line = segments; line < segments + count; line++) {
         if (y + 1 <= math_min(line->from.y, line->to.y) - radius ||
             y >= math_max(line->from.y, line->to.y) + radius)

@@ -64,7 +64,7 @@ LANE_INLINE void put_numbers(const slot_group *group, size_t attribute, const fl
  * made to run across it, so that it interpolates like a triangle. */
 LANE_INLINE void set_up_positions(slot_group *group)
 {
-    const float(*m)[4] = group->source->view_from_mesh;
+    const float (*m)[4] = group->source->view_from_mesh;
     const chiral_mesh *geometry = group->source->geometry;
     const vfloat3 first = gather_corner3(geometry->positions, group->elements, 0);
     group->origin = transform_point(m, first);
@@ -85,7 +85,7 @@ LANE_INLINE void set_up_positions(slot_group *group)
  * determinant's sign matters, so a flattened mesh works too. */
 static surface_frame find_frame(const draw *source)
 {
-    const float(*m)[4] = source->view_from_mesh;
+    const float (*m)[4] = source->view_from_mesh;
     double squares = 0; /* For a very small or large mesh, these are beyond a float. */
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)

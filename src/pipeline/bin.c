@@ -37,7 +37,7 @@ LANE_INLINE vfloat view_half_size(const float row[4], vfloat3 half_size, float r
  * projection's rows x, y and h all take to zero; a parallel camera's is a direction, with h = 0. */
 static void find_eye(const draw *source, bool perspective, float eye[4])
 {
-    const float(*m)[4] = source->view_from_mesh;
+    const float (*m)[4] = source->view_from_mesh;
     double minors[4], largest = 0;
     for (int skipped = 0; skipped < 4; skipped++) {
         const int a = skipped == 0, b = 1 + (skipped <= 1), c = 2 + (skipped <= 2);
@@ -113,7 +113,7 @@ void bin_clusters(const pass *job, const bin_grid *grid, uint32_t draw_index, ui
     const draw *source = &job->draws[draw_index];
     const cluster_set *clusters = source->clusters;
     const projection *lens = &job->lens;
-    const float(*m)[4] = source->view_from_mesh;
+    const float (*m)[4] = source->view_from_mesh;
     /* A widened point or line reaches up to √2 radii from its ends. */
     const float radius = stroke_radius(job, source), margin = 0.02F + 1.5F * radius;
     const bool cull_backs = !source->material->two_sided && clusters->cluster_count > 1;

@@ -20,7 +20,7 @@ bool start_layers(const tile *area)
         !WORKSPACE_RESERVE(work, last_layers, (size_t)TILE_WIDTH * area->job->tile_height))
         return false;
     work->layer_links.items[0] = (layer_link){.depth = INFINITY};
-    work->layer_colors.items[0] = (layer_color){0};
+    work->layer_colors.items[0] = (layer_color){};
     work->layer_links.count = work->layer_colors.count = 1;
     for (int32_t y = area->active.top; y <= area->active.bottom; y++)
         memset(work->last_layers.items + y * TILE_WIDTH, 0, TILE_WIDTH * sizeof(uint32_t));
@@ -117,7 +117,7 @@ LANE_INLINE void blend_ranks(const tile *area, size_t pixel, const rank *ranks, 
 #pragma GCC unroll 8
     for (uint32_t sample = 0; sample < samples; sample++)
         passed[sample] = splat(1);
-    premultiplied sum = {0};
+    premultiplied sum = {};
     for (const rank *next = ranks; next < ranks + count; next++) {
         const vquad color =
             gather_quads_at(work->layer_colors.items, &next->layer, sizeof(layer_color));

@@ -6,7 +6,7 @@
 
 #include "simd/maths.h"
 
-#define INVERSE_PI 0.31830989F
+static constexpr float INVERSE_PI = 0.31830989F;
 
 typedef struct angles {
     vfloat n_l, n_h_2, v_h; /* n_h is squared. */

@@ -10,7 +10,7 @@ enum { BUCKET_COUNT = 128 };
 /* Copies `count` items, in the order of bucket_of(item), which is below BUCKET_COUNT. */
 #define BUCKET_SORT(sorted, items, count, bucket_of)                                               \
     do {                                                                                           \
-        uint32_t starts_[BUCKET_COUNT + 1] = {0};                                                  \
+        uint32_t starts_[BUCKET_COUNT + 1] = {};                                                   \
         for (size_t i_ = 0; i_ < (count); i_++)                                                    \
             starts_[bucket_of((items)[i_]) + 1]++;                                                 \
         for (size_t i_ = 1; i_ < BUCKET_COUNT; i_++)                                               \

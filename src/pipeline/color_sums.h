@@ -12,7 +12,7 @@ typedef struct premultiplied {
 } premultiplied;
 
 /* The sum of a white pixel, which leaves the top bit for rounding. */
-#define FULL_SUM 32768.0F
+static constexpr float FULL_SUM = 32768.0F;
 
 /* Sets LANES sums in a row. `color` is premultiplied. */
 LANE_INLINE void store_sums(uint64_t *sums, vfloat3 color, vfloat weight)

@@ -27,7 +27,7 @@ LANE_INLINE vfloat3 interference(vfloat path_nm, vfloat3 phase_turns)
                                              {0.0556434F, -0.2040259F, 1.0572252F}};
     const float stops = -4 * 3.14159265F * 3.14159265F * 1.44269504F;
     const vfloat phases[] = {phase_turns.x, phase_turns.y, phase_turns.z};
-    vfloat xyz[3] = {0};
+    vfloat xyz[3] = {};
     for (const sensitivity *lobe = lobes; lobe < lobes + COUNT_OF(lobes); lobe++)
         xyz[lobe->channel] += lobe->weight *
                               cos_turns(path_nm * lobe->frequency + phases[lobe->channel]) *

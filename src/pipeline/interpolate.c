@@ -35,7 +35,7 @@ shader *start_shader(const tile *area, shader_needs needs)
     const size_t count = work->fragments.count;
     if (count == 0 || !WORKSPACE_RESERVE(work, shader, sizeof(shader))) {
         discard_fragments(work);
-        return NULL;
+        return nullptr;
     }
 
     /* Idle lanes repeat the last fragment, without its samples. */
@@ -53,8 +53,8 @@ shader *start_shader(const tile *area, shader_needs needs)
     features |= area->job->settings->wireframe ? FEATURE_EDGES : 0;
     state->features = (features & needs.wanted) | needs.forced;
     state->kinds = state->material->textures->kinds & needs.kinds;
-    state->incident = NULL;
-    state->frame.source = NULL;
+    state->incident = nullptr;
+    state->frame.source = nullptr;
     state->first = state->count = 0;
     state->window_first = state->window_end = 0;
     return state;

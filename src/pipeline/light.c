@@ -8,7 +8,7 @@ static bool find_incidence(shader *state, const light *source)
     const vfloat3 axis = splat3(source->direction), intensity = splat3(source->intensity);
     const bool is_known = state->incident == source;
     const bool is_directional = source->type == CHIRAL_LIGHT_DIRECTIONAL;
-    state->incident = is_directional && source->shadow_map_count == 0 ? source : NULL;
+    state->incident = is_directional && source->shadow_map_count == 0 ? source : nullptr;
     if (is_known)
         return true;
     if (is_directional) {

@@ -8,7 +8,7 @@
 enum { TAPS = 24, PATTERN = 4 };
 
 /* As a share of the picture's shorter side, so that the look is the same at any scale. */
-#define REACH 0.11F
+static constexpr float REACH = 0.11F;
 
 typedef struct picture_point {
     vint index;

@@ -29,7 +29,7 @@ LANE_INLINE vint pack_color(vint pixels, const float *roots)
 
 LANE_INLINE vint replace_channel(vint channels, int channel, vint byte)
 {
-    return (channels & (int32_t) ~(0xffU << 8 * channel)) | encode_channel(byte, channel);
+    return (channels & (int32_t)~(0xffU << 8 * channel)) | encode_channel(byte, channel);
 }
 
 /* The processor cannot foresee the jump from one strip to the next. */

@@ -17,10 +17,10 @@ enum { TILE_WIDTH_BITS = 7, TILE_WIDTH = 1 << TILE_WIDTH_BITS, MAX_SAMPLES = 8 }
 
 /* The nearest that a perspective near plane can be. Reversed floating-point depth is as precise
  * there as anywhere, so this is also the automatic plane. */
-#define NEAREST_DEPTH 0x1p-40F
+static constexpr float NEAREST_DEPTH = 0x1p-40F;
 
 /* The backdrop's texels hold radiance divided by this. */
-#define BACKDROP_RANGE 4.0F
+static constexpr float BACKDROP_RANGE = 4.0F;
 
 /* screen = center + scale·view/h, where h is the view depth in perspective and otherwise 1. */
 typedef struct projection {
@@ -86,7 +86,7 @@ typedef struct light {
 /* A floor that shows only in the background. Its u and v run from 0 to 1 around the scene. */
 typedef struct ground {
     float floor_from_view[3][4]; /* To u, v and the height above the floor. */
-    const texture *darkness;     /* In its green. NULL for no shadow. */
+    const texture *darkness;     /* In its green. Null for no shadow. */
     float grid_cells;            /* From 0 to 1 in u or v. 0 for no grid. */
     float grid_center[2];        /* In cells from a strong line. */
 } ground;
@@ -117,11 +117,11 @@ typedef struct pass {
     const light *lights;
     size_t light_count;
     bool has_shadows;
-    const float *openness;   /* For each pixel, the share of ambient light that arrives; or NULL. */
+    const float *openness;   /* For each pixel, the share of ambient light that arrives; or null. */
     const texture *backdrop; /* What transmissive surfaces let through. */
     ground ground;
     /* For each pixel, the draw of the nearest glass, or -1. OUTPUT_SURFACES fills it in if it is
-     * not NULL, and OUTPUT_BACKDROP then draws only the glass behind that. */
+     * not null, and OUTPUT_BACKDROP then draws only the glass behind that. */
     int32_t *nearest_glass;
 
     pass_output output;

@@ -2,7 +2,6 @@
 #ifndef PIPELINE_PIXEL_BOX_H
 #define PIPELINE_PIXEL_BOX_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct pixel_box {

@@ -11,8 +11,8 @@
 /* Subpixels. Within ±2^21, edge functions fit 32 bits across a tile (see setup.h). A triangle is
  * clipped to the first figure if it reaches past the second, so that a vertex which one triangle
  * keeps is kept by its clipped neighbours too. */
-#define GUARD_BAND 0x1p21F
-#define GUARD_BAND_ALARM (GUARD_BAND - 8)
+static constexpr float GUARD_BAND = 0x1p21F;
+static constexpr float GUARD_BAND_ALARM = GUARD_BAND - 8;
 
 LANE_INLINE vfloat homogeneous_h(const projection *lens, vfloat depth)
 {

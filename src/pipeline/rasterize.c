@@ -50,7 +50,7 @@ LANE_INLINE void test_blocks(workspace *work, const packet *triangles,
     const bool write_now = wanted != DEFER_HITS;
     int32_t *keys = work->keys.items, *ids = work->ids.items;
     hit *hits = work->hits.items + work->hits.count;
-    int32_t *hit_keys = write_now ? NULL : work->hit_keys.items + work->hit_keys.count;
+    int32_t *hit_keys = write_now ? nullptr : work->hit_keys.items + work->hit_keys.count;
     size_t hit_count = 0;
     for (const hit *block = list->blocks, *end = block + list->count; block < end; block++) {
         const triangle_choice triangle = {.first = *block >> HIT_TRIANGLE_SHIFT & 0xff};

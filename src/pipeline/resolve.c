@@ -123,7 +123,7 @@ void resolve_keys(const tile *area)
 {
     const pass *job = area->job;
     const pixel_box active = area->active;
-    _Alignas(vint) int32_t row[TILE_WIDTH];
+    alignas(vint) int32_t row[TILE_WIDTH];
     for (int32_t y = 0; y < area->height; y++) {
         if (y == 0 || y == active.bottom + 1)
             memset(row, 0, sizeof row);

@@ -91,7 +91,7 @@ LANE_INLINE vfloat visible_share(const tile *area, const fragments *f, uint32_t 
 LANE_INLINE void sum_batch(const shader *state, uint32_t samples)
 {
     const tile area = *state->area;
-    _Alignas(vint) uint64_t terms[BATCH_SIZE];
+    alignas(vint) uint64_t terms[BATCH_SIZE];
     const size_t count = (size_t)(state->end - state->batch);
     for (size_t i = 0; i < count; i++) {
         const fragments *f = &state->batch[i];

@@ -77,8 +77,8 @@ typedef struct fragments {
     } glass;
 } fragments;
 
-_Static_assert(sizeof(fragments) / sizeof(vfloat) % 2 == 1,
-               "with an even size, a batch's fields compete for the same sets of the cache");
+static_assert(sizeof(fragments) / sizeof(vfloat) % 2 == 1,
+              "with an even size, a batch's fields compete for the same sets of the cache");
 
 /* What is set up for each slot. An attribute takes three planes for each component: its value at
  * the first corner, and the differences to the other two. */
@@ -126,7 +126,7 @@ typedef struct surface_frame {
 } surface_frame;
 
 typedef struct shader {
-    _Alignas(64) float planes[PLANE_COUNT][WINDOW_SIZE + LANES];
+    alignas(64) float planes[PLANE_COUNT][WINDOW_SIZE + LANES];
     trilinear fetches[LAYERS_AHEAD][BATCH_SIZE / LANES];
     fragments batch[BATCH_SIZE / LANES];
 
@@ -135,7 +135,7 @@ typedef struct shader {
     const chiral_material *values;
     uint32_t features;
     uint32_t kinds;        /* A bit for each chiral_map_kind that is to be sampled. */
-    const light *incident; /* The light whose incidence the batch still holds, or NULL. */
+    const light *incident; /* The light whose incidence the batch still holds, or null. */
 
     size_t first, count; /* The batch, within the workspace's fragments. */
     fragments *end;
@@ -287,7 +287,7 @@ typedef struct shader_needs {
     uint32_t kinds;  /* Maps that are sampled if the material has them. */
 } shader_needs;
 
-/* The workspace's shader, ready for its collected fragments, or NULL if there are none. */
+/* The workspace's shader, ready for its collected fragments, or null if there are none. */
 shader *start_shader(const tile *area, shader_needs needs) PER_TARGET(start_shader);
 
 /* Interpolates the next batch and samples its maps. After the last it discards the fragments and

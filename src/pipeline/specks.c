@@ -11,7 +11,7 @@ enum { IDLE = TILE_WIDTH };
 /* Pixels as hits. Those of one vector belong to one vector of triangles. */
 typedef struct pixel_list {
     size_t count;
-    _Alignas(vint) hit pixels[(CLUSTER_SIZE + 1) * LANES];
+    alignas(vint) hit pixels[(CLUSTER_SIZE + 1) * LANES];
 } pixel_list;
 
 /* The pixels of a box, row by row, from its first. The division is exact for a vector's lanes. */

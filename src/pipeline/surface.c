@@ -133,7 +133,7 @@ static void find_glass(shader *state)
     const chiral_material *values = state->values;
     const float channels[] = {values->attenuation_color.r, values->attenuation_color.g,
                               values->attenuation_color.b};
-    float stops_per_unit[3] = {0};
+    float stops_per_unit[3] = {};
     for (int i = 0; i < 3 && values->attenuation_distance > 0; i++)
         stops_per_unit[i] = (float)(math_log2(math_max(channels[i], 1e-6)) *
                                     state->area->job->view_unit / values->attenuation_distance);

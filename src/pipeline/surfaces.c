@@ -4,7 +4,7 @@
 #include "pipeline/transform.h"
 
 /* In pixels' widths: what snapping a corner can do to the depth of a face that is tilted by 89°. */
-#define LONGEST_STEP 0.25F
+static constexpr float LONGEST_STEP = 0.25F;
 
 static void fill_rows(const tile *area, void *buffer, size_t pixel_size, int byte)
 {
@@ -44,7 +44,7 @@ LANE_INLINE void scatter3(float *buffer, vint places, uint32_t lanes, vfloat3 va
 static vec3 corner_in_view(const draw *source, uint32_t vertex)
 {
     const vec3 p = vec3_from_floats(source->geometry->positions + 3 * (size_t)vertex);
-    const float(*m)[4] = source->view_from_mesh;
+    const float (*m)[4] = source->view_from_mesh;
     return (vec3){vec3_dot(vec3_from_floats(m[0]), p) + m[0][3],
                   vec3_dot(vec3_from_floats(m[1]), p) + m[1][3],
                   vec3_dot(vec3_from_floats(m[2]), p) + m[2][3]};

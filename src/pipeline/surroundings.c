@@ -50,7 +50,7 @@ LANE_INLINE vfloat3 fetch_level(const chiral_environment *map, vint first_texel,
 
 LANE_INLINE vfloat3 map_radiance(const chiral_environment *map, vfloat3 direction, vfloat roughness)
 {
-    _Static_assert(sizeof map->levels == 16 * sizeof(uint32_t), "the levels are one table");
+    static_assert(sizeof map->levels == 16 * sizeof(uint32_t), "the levels are one table");
     const map_point point = fold_direction(direction);
     const vfloat level = square_root(saturate(roughness)) * (ENVIRONMENT_LEVELS - 1);
     const vint sharp = truncate_to_int(at_most(level, ENVIRONMENT_LEVELS - 2));

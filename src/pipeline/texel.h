@@ -14,7 +14,7 @@
 
 /* The window of a full colour, and the sum of a fetch's weights. Both leave room for rounding, so
  * that neither a square nor a sum reaches 2^15. */
-#define FULL_ROOT 46272.0F
+static constexpr float FULL_ROOT = 46272.0F;
 enum { FULL_WEIGHT = 32760 };
 
 /* The field, in steps of `step`, that brings its window nearest to the root. */
@@ -27,7 +27,7 @@ LANE_INLINE vuint encode_field(vfloat root, vuint bits_below, float step)
 /* From the square roots of a linear colour, each from 0 to 1. */
 LANE_INLINE vint encode_color(vfloat3 roots)
 {
-    vuint word = encode_field(roots.x, (vuint){0}, 32);
+    vuint word = encode_field(roots.x, (vuint){}, 32);
     word |= encode_field(roots.z, word >> 5, 64) << 11;
     return (vint)(word | encode_field(roots.y, word >> 16, 32) << 21);
 }
@@ -131,7 +131,7 @@ LANE_INLINE texel_sum fetch_bilinear(const texture *image, uint32_t level, vfloa
                                      texel_parts parts)
 {
     const footprint at = find_footprint(image, int_splat((int32_t)level), u, v);
-    texel_sum sum = {0};
+    texel_sum sum = {};
     add_bilinear(&sum, image->texels, &at, int_splat(FULL_WEIGHT), parts);
     return sum;
 }
@@ -159,7 +159,7 @@ LANE_INLINE bool uses_coarse_level(const trilinear *at)
 
 LANE_INLINE texel_sum fetch_trilinear(const texture *image, const trilinear *at, texel_parts parts)
 {
-    texel_sum sum = {0};
+    texel_sum sum = {};
     add_bilinear(&sum, image->texels, &at->fine, FULL_WEIGHT - at->coarse_weight, parts);
     if (uses_coarse_level(at))
         add_bilinear(&sum, image->texels, &at->coarse, at->coarse_weight, parts);

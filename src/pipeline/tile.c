@@ -97,7 +97,7 @@ static bool find_visible(const tile *area)
 static bool gather_layers(const tile *area, size_t budget)
 {
     workspace *work = area->work;
-    const material *current = NULL;
+    const material *current = nullptr;
     if (!start_layers(area))
         return true;
     for (size_t i = 0; i < work->sorted_entries.count; i++) {

@@ -54,7 +54,7 @@ typedef struct layer_color {
 enum { ZONE_BITS = 5, ZONE_SIDE = 1 << ZONE_BITS, ZONE_COLUMNS = TILE_WIDTH / ZONE_SIDE };
 
 typedef struct workspace {
-    _Alignas(64) ARRAY(bin_list) bins; /* What this thread binned, for all threads to read. */
+    alignas(64) ARRAY(bin_list) bins; /* What this thread binned, for all threads to read. */
 
     /* The tile. Keys and IDs are stored by block, then sample, then lane. */
     ARRAY(int32_t) keys, ids;

@@ -22,7 +22,7 @@ static int32_t *find_nearest_glass(frame *f, const view *camera)
     job.output = OUTPUT_SURFACES;
     job.nearest_glass = frame_allocate(f, (size_t)camera->width * camera->height, sizeof(int32_t));
     return job.nearest_glass && pass_run(f, camera, PURPOSE_ONLY_GLASS, &job) ? job.nearest_glass
-                                                                              : NULL;
+                                                                              : nullptr;
 }
 
 bool backdrop_prepare(frame *f, const view *camera, pass *job)

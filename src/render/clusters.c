@@ -68,11 +68,10 @@ typedef struct part_list {
     ARRAY(uint32_t) parts;
 } part_list;
 
-static void build_listed(void *context, size_t index, uint32_t thread)
+static void build_listed(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const part_list *list = context;
-    build_clusters(list->kernels, &list->all[list->parts.items[index]], NULL);
+    build_clusters(list->kernels, &list->all[list->parts.items[index]], nullptr);
 }
 
 /* A large part takes all threads, and small parts take one each. */
@@ -113,7 +112,7 @@ const cluster_set *clusters_refit(frame *f, const cluster_set *rest, const mesh_
     cluster_set *set = frame_allocate(f, 1, sizeof *set);
     float *fields = frame_allocate(f, rest->cluster_count, CLUSTER_FIELDS * sizeof *fields);
     if (!set || !fields)
-        return NULL;
+        return nullptr;
     *set = *rest;
     set->fields = fields;
     set->reach = reach_of(&deformed->bounds);

@@ -34,7 +34,7 @@ static const char *reason_from_bounds(const frame *f, const view *camera)
         return "the scene is outside the camera's field of view";
     if (view_box_is_within(camera, &box, 2))
         return "the scene is smaller than a pixel from here";
-    return NULL;
+    return nullptr;
 }
 
 static bool any_material(const frame *f, bool (*holds)(const material *))

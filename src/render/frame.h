@@ -43,7 +43,7 @@ typedef struct frame {
     uint32_t glass_draws;
 } frame;
 
-/* A block that lasts until the frame ends. NULL, with the error set, if memory is out. */
+/* A block that lasts until the frame ends. Null, with the error set, if memory is out. */
 void *frame_allocate(frame *f, size_t count, size_t size);
 
 /* Frees all but the first `count` of the blocks that are kept for the next frame. */

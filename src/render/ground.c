@@ -39,9 +39,8 @@ static void blur_rows(const float *in, float *out, int radius)
 }
 
 /* Three box filters each way are close to a Gaussian. */
-static void blur_slice(void *context, size_t index, uint32_t thread)
+static void blur_slice(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const floor_job *job = context;
     float *picture = job->pictures + 2 * index * SIDE * SIDE, *scratch = picture + SIDE * SIDE;
     const double ceiling = job->floor_depth + SLICES[index].height * job->map_size;
@@ -66,7 +65,7 @@ static const texture *find_darkness(frame *f, const chiral_transform *axes, doub
     float *pictures = frame_allocate(f, 2 * COUNT_OF(SLICES), SIDE * SIDE * sizeof *pictures);
     if (!darkness || !pictures ||
         !pass_find_surfaces(f, &below, PURPOSE_ANYTHING, false, &surfaces))
-        return NULL;
+        return nullptr;
     floor_job job = {surfaces.target.depth, -below.depth_origin / below.unit, map_size / below.unit,
                      pictures};
     pool_run(f->renderer->pool, COUNT_OF(SLICES), blur_slice, &job);

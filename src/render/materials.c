@@ -19,7 +19,7 @@ const scene_material *material_source(const frame *f, const material *used)
 {
     return used->values && used->number < f->scene->materials.count
                ? &f->scene->materials.items[used->number]
-               : NULL;
+               : nullptr;
 }
 
 bool materials_list(frame *f, const atomic_bool *is_used)
@@ -31,8 +31,7 @@ bool materials_list(frame *f, const atomic_bool *is_used)
     f->fallbacks[0] = material_fallback(false);
     f->fallbacks[1] = material_fallback(true);
     for (size_t slot = 0; slot < slots; slot++)
-        renderer->materials.items[slot] =
-            is_used[slot] ? describe_material(f, slot) : (material){0};
+        renderer->materials.items[slot] = is_used[slot] ? describe_material(f, slot) : (material){};
     renderer->materials.count = slots;
     return true;
 }

@@ -28,7 +28,7 @@ static inline size_t material_slot_count(const chiral_scene *scene)
 /* Fills in the renderer's materials, all but their textures. False if memory is out. */
 bool materials_list(frame *f, const atomic_bool *is_used);
 
-/* The scene's material behind one of the renderer's; NULL if that is unused or a fallback. */
+/* The scene's material behind one of the renderer's; null if that is unused or a fallback. */
 const scene_material *material_source(const frame *f, const material *used);
 
 typedef enum purpose {

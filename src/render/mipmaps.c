@@ -4,7 +4,7 @@ enum { BAND_ROWS = 64 };
 
 size_t texture_lay_out(texture *image, uint32_t width, uint32_t height)
 {
-    *image = (texture){0};
+    *image = (texture){};
     for (size_t count = 0;;
          width = width > 1 ? width / 2 : 1, height = height > 1 ? height / 2 : 1) {
         const uint32_t level = image->level_count++;
@@ -68,8 +68,8 @@ texture *texture_for_frame(frame *f, uint32_t width, uint32_t height)
 {
     texture *image = frame_allocate(f, 1, sizeof *image);
     if (!image)
-        return NULL;
+        return nullptr;
     const size_t count = texture_lay_out(image, width, height);
     image->texels = frame_allocate(f, count, sizeof(texel));
-    return image->texels ? image : NULL;
+    return image->texels ? image : nullptr;
 }

@@ -11,7 +11,7 @@ size_t texture_lay_out(texture *image, uint32_t width, uint32_t height);
 void texture_complete(const chiral_renderer *renderer, const texture *image, chiral_wrap wrap_u,
                       chiral_wrap wrap_v);
 
-/* A texture in the frame's memory, with nothing filled in; or NULL. */
+/* A texture in the frame's memory, with nothing filled in; or null. */
 texture *texture_for_frame(frame *f, uint32_t width, uint32_t height);
 
 #endif

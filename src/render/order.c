@@ -69,7 +69,7 @@ static bool sort_in_place(const ordering *job, element *elements, uint32_t count
     job->code->find_morton_keys(&job->grid, job->part->geometry.positions, copies, count, keys);
     for (uint32_t i = 0; i < count; i++)
         items[i] = (sort_item){keys[i] & ((1U << job->fine_bits) - 1), i};
-    const sort_item *sorted = radix_sort(items, items + count, count, job->fine_bits, NULL);
+    const sort_item *sorted = radix_sort(items, items + count, count, job->fine_bits, nullptr);
     for (uint32_t i = 0; sorted && i < count; i++)
         elements[i] = copies[sorted[i].value];
     free(items);
@@ -81,9 +81,8 @@ static uint32_t share_start(const ordering *job, size_t share)
     return (uint32_t)(job->count * (uint64_t)share / job->shares);
 }
 
-static void count_share(void *context, size_t share, uint32_t thread)
+static void count_share(void *context, size_t share, uint32_t)
 {
-    (void)thread;
     const ordering *job = context;
     uint32_t *counts = job->places + share * COARSE_CELLS;
     const uint32_t end = share_start(job, share + 1);
@@ -99,9 +98,8 @@ static void count_share(void *context, size_t share, uint32_t thread)
     }
 }
 
-static void deal_share(void *context, size_t share, uint32_t thread)
+static void deal_share(void *context, size_t share, uint32_t)
 {
-    (void)thread;
     const ordering *job = context;
     const mesh_part part = *job->part;
     uint32_t *places = job->places + share * COARSE_CELLS;

@@ -4,7 +4,7 @@
 
 #include "render/frame.h"
 
-/* Writes all of the part's elements. `pool` may be NULL. False if memory is out. */
+/* Writes all of the part's elements. `pool` may be null. False if memory is out. */
 bool order_elements(const kernels *code, const mesh_part *part, thread_pool *pool, element *out);
 
 #endif

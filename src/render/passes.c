@@ -142,7 +142,7 @@ static void choose_tile_height(pass *job, uint32_t threads)
 
 static bin_grid lay_out_bins(const pass *job)
 {
-    bin_grid grid = {0};
+    bin_grid grid = {};
     for (uint32_t columns = pass_tile_columns(job), rows = pass_tile_rows(job);;
          columns = (columns + 1) / 2, rows = (rows + 1) / 2) {
         grid.first_cell[grid.level_count] = grid.cell_count;
@@ -161,7 +161,7 @@ static bool empty_bins(workspace *work, size_t cell_count)
     if (!ARRAY_RESERVE(work->bins, cell_count))
         return false;
     while (work->bins.count < cell_count)
-        work->bins.items[work->bins.count++] = (bin_list){0};
+        work->bins.items[work->bins.count++] = (bin_list){};
     for (size_t cell = 0; cell < cell_count; cell++)
         work->bins.items[cell].count = 0;
     return true;
@@ -222,7 +222,7 @@ int32_t *pass_find_keys(frame *f, const view *from)
     pass job = pass_create(f, from);
     job.output = OUTPUT_KEYS;
     job.keys = frame_allocate(f, (size_t)from->width * from->height, sizeof *job.keys);
-    return job.keys && pass_run(f, from, PURPOSE_SHADOW, &job) ? job.keys : NULL;
+    return job.keys && pass_run(f, from, PURPOSE_SHADOW, &job) ? job.keys : nullptr;
 }
 
 bool pass_find_surfaces(frame *f, const view *from, purpose use, bool with_normals, pass *job)
@@ -232,8 +232,8 @@ bool pass_find_surfaces(frame *f, const view *from, purpose use, bool with_norma
     float *values = frame_allocate(f, pixels, (with_normals ? 4 : 1) * sizeof *values);
     *job = pass_create(f, from);
     job->output = OUTPUT_SURFACES;
-    job->target =
-        (chiral_target){.depth = values, .normal = values && with_normals ? values + pixels : NULL};
+    job->target = (chiral_target){.depth = values,
+                                  .normal = values && with_normals ? values + pixels : nullptr};
     job->view_unit = 1;
     job->depth_origin = 0;
     memcpy(job->world_from_view, unturned, sizeof unturned);

@@ -12,7 +12,7 @@ pass pass_create(const frame *f, const view *from);
 bool pass_run(frame *f, const view *from, purpose use, pass *job);
 bool pass_drew_something(const frame *f);
 
-/* The depth keys of what casts shadows, in the frame's memory; or NULL. The view's width is a
+/* The depth keys of what casts shadows, in the frame's memory; or null. The view's width is a
  * multiple of 4. */
 int32_t *pass_find_keys(frame *f, const view *from);
 

@@ -18,7 +18,7 @@ static bool check_settings(const chiral_settings *settings, chiral_error *error)
         return fail(error, CHIRAL_ERROR_ARGUMENT,
                     "a picture's sides must be from 1 to %d pixels, not %ux%u",
                     CHIRAL_MAX_PICTURE_SIDE, settings->width, settings->height);
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (settings->samples != 1 && settings->samples != 4 && settings->samples != 8)
         fault = "samples must be 1, 4 or 8";
     else if (settings->lighting >= CHIRAL_LIGHTING_IMAGE && !settings->environment)
@@ -99,7 +99,7 @@ bool chiral_render(chiral_renderer *renderer, const chiral_scene *scene,
                .settings = settings,
                .error = error,
                .mark = clock_nanoseconds()};
-    renderer->times = (chiral_frame_times){0};
+    renderer->times = (chiral_frame_times){};
     const bool drawn = draw_frame(&f, camera, target);
     renderer_keep_blocks(renderer, f.blocks_used);
     frame_end_stage(&f, CHIRAL_STAGE_EFFECTS);

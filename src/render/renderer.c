@@ -16,7 +16,7 @@ chiral_renderer *chiral_renderer_create(const chiral_renderer_options *options, 
     const chiral_renderer_options chosen = options ? *options : chiral_renderer_options_default();
     if (!chiral_isa_is_available(chosen.isa)) {
         error_set(error, CHIRAL_ERROR_ARGUMENT, "this processor lacks that instruction set");
-        return NULL;
+        return nullptr;
     }
     chiral_renderer *renderer = calloc(1, sizeof *renderer);
     if (renderer)
@@ -27,7 +27,7 @@ chiral_renderer *chiral_renderer_create(const chiral_renderer_options *options, 
     if (!renderer || !renderer->workspaces) {
         chiral_renderer_destroy(renderer);
         fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     renderer->isa = chosen.isa == CHIRAL_ISA_AUTO ? target_widest() : chosen.isa;
     renderer->kernels = KERNELS[renderer->isa];

@@ -2,19 +2,20 @@
  * they are kept: touching a new shadow map takes longer than drawing it. */
 #include "render/frame.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 
 void *frame_allocate(frame *f, size_t count, size_t size)
 {
     chiral_renderer *renderer = f->renderer;
     if (f->blocks_used == renderer->blocks.count &&
-        !ARRAY_PUSH(renderer->blocks, (scratch_block){0})) {
+        !ARRAY_PUSH(renderer->blocks, (scratch_block){})) {
         fail_memory(f->error);
-        return NULL;
+        return nullptr;
     }
     scratch_block *block = &renderer->blocks.items[f->blocks_used++];
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total) || !block->bytes || total > block->size ||
+    if (ckd_mul(&total, count, size) || !block->bytes || total > block->size ||
         total < block->size / 4) {
         free(block->bytes);
         *block = (scratch_block){memory_allocate(count, size), total};

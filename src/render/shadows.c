@@ -12,7 +12,7 @@ enum { SURVEY_SIDE = 96, LARGEST_SIDE = 4096, SMALLEST_SIDE = 64, TEXEL_BUDGET =
 /* Texels at each side of a map that the filter and the offset may reach into. */
 enum { MAP_MARGIN = 8 };
 
-#define WIDEST_FRUSTUM_DEGREES 55.0
+static constexpr double WIDEST_FRUSTUM_DEGREES = 55.0;
 
 static uint32_t choose_side(const shadow_planner *planner, double texels_per_pixel)
 {
@@ -104,7 +104,7 @@ static size_t find_patches(const shadow_planner *planner, const chiral_transform
                            patch *patches)
 {
     static const double shares[] = {0.25, 0.55, 0.8, 0.93, 1};
-    _Static_assert(COUNT_OF(shares) < MAX_SHADOW_MAPS, "the whole scene needs a map too");
+    static_assert(COUNT_OF(shares) < MAX_SHADOW_MAPS, "the whole scene needs a map too");
     const chiral_transform light_from_view =
         chiral_transform_multiply(light_from_world, &planner->camera->world_from_view);
     chiral_bounds box = bounds_empty();

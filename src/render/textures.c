@@ -19,7 +19,7 @@ typedef struct cached_texture {
     derived_link link;
     texture_recipe recipe;
     texture image;
-    _Alignas(MEMORY_SLACK) texel texels[];
+    alignas(MEMORY_SLACK) texel texels[];
 } cached_texture;
 
 /* Several images write into the same texels, so they take turns at each band. */
@@ -58,7 +58,7 @@ static const texture *find_texture(const chiral_scene *scene, const texture_reci
     const cached_texture *cached = scene->images.items[recipe->first_image].textures;
     while (cached && memcmp(&cached->recipe, recipe, sizeof *recipe) != 0)
         cached = (const cached_texture *)cached->link.next;
-    return cached ? &cached->image : NULL;
+    return cached ? &cached->image : nullptr;
 }
 
 /* False if the recipe takes nothing from the image. */
@@ -106,9 +106,8 @@ static void pack_stored(void *context, size_t first, size_t end)
               (uint32_t)end);
 }
 
-static void pack_file(void *context, size_t index, uint32_t thread)
+static void pack_file(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     wave_image *image = ((wave *)context)->files[index];
     image_decode_bands(image->source->file, &image->source->header, pack_decoded, image,
                        &image->failure);
@@ -124,7 +123,7 @@ static bool replace_broken(frame *f, wave_image *image)
               source->name, image->failure.message))
         return false;
     uint8_t *row = frame_allocate(f, source->header.width, 4);
-    image->pixels = row ? memset(row, 0xff, 4 * (size_t)source->header.width) : NULL;
+    image->pixels = row ? memset(row, 0xff, 4 * (size_t)source->header.width) : nullptr;
     image->row_size = 0;
     return row;
 }
@@ -226,7 +225,7 @@ static wave *start_wave(frame *f)
 {
     wave *w = frame_allocate(f, 1, sizeof *w);
     if (!w)
-        return NULL;
+        return nullptr;
     w->frame = f;
     w->texture_count = w->image_count = w->file_count = 0;
     memset(w->roots, 0, sizeof w->roots);
@@ -238,7 +237,7 @@ static wave *start_wave(frame *f)
 
 static bool build_missing(frame *f)
 {
-    wave *w = NULL;
+    wave *w = nullptr;
     bool built = true;
     for (size_t i = 0; built && i < f->renderer->materials.count; i++) {
         const scene_material *source = material_source(f, &f->renderer->materials.items[i]);
@@ -276,7 +275,7 @@ static bool publish_layers(const frame *f, const scene_material *source)
 
 bool textures_prepare(frame *f)
 {
-    static const material_textures none = {0};
+    static const material_textures none = {};
     if (!build_missing(f))
         return false;
     for (size_t i = 0; i < f->renderer->materials.count; i++) {

@@ -55,7 +55,7 @@ typedef struct vertex_influences {
     const float *weights;
 } vertex_influences;
 
-/* Displacements, three floats a vertex. Any may be NULL. */
+/* Displacements, three floats a vertex. Any may be null. */
 typedef struct morph_target {
     const float *positions, *normals, *tangents;
 } morph_target;

@@ -26,7 +26,7 @@ static bool parse_axes(const char *text, chiral_basis *basis)
         text += strspn(text, " ");
         const int sign = *text == '-' ? -1 : 1;
         text += *text == '-' || *text == '+';
-        const char *letter = *text ? strchr(letters, *text) : NULL;
+        const char *letter = *text ? strchr(letters, *text) : nullptr;
         if (!letter)
             return false;
         axes[i] = (chiral_axis)(sign * (CHIRAL_PLUS_X + (letter - letters) % 3));
@@ -69,7 +69,7 @@ void chiral_basis_format(chiral_basis basis, char text[CHIRAL_BASIS_TEXT_SIZE])
 
 const char *chiral_basis_preset(uint32_t index)
 {
-    return index < COUNT_OF(PRESETS) ? PRESETS[index].name : NULL;
+    return index < COUNT_OF(PRESETS) ? PRESETS[index].name : nullptr;
 }
 
 const char *chiral_basis_name(chiral_basis basis)
@@ -79,5 +79,5 @@ const char *chiral_basis_name(chiral_basis basis)
     for (size_t i = 0; i < COUNT_OF(PRESETS); i++)
         if (strcmp(axes, PRESETS[i].axes) == 0)
             return PRESETS[i].name;
-    return NULL;
+    return nullptr;
 }

@@ -9,7 +9,7 @@
 bool lens_check(const chiral_lens *lens, chiral_error *error)
 {
     const bool perspective = lens->projection == CHIRAL_PERSPECTIVE;
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (!perspective && lens->projection != CHIRAL_PARALLEL)
         fault = "projection must be perspective or parallel";
     else if (perspective && !(lens->fov_degrees > 0 && lens->fov_degrees < 180))
@@ -112,8 +112,8 @@ bool chiral_camera_from_scene(const chiral_scene *scene, chiral_id index, chiral
         return fail(error, CHIRAL_ERROR_ARGUMENT, "there is no camera %d; the scene has %zu", index,
                     scene->cameras.count);
     const fenv_t callers = float_mode_enter();
-    scene_pose pose = {0};
-    const bool ok = pose_place(&pose, scene, moment, NULL, error) &&
+    scene_pose pose = {};
+    const bool ok = pose_place(&pose, scene, moment, nullptr, error) &&
                     carry_camera(scene, index, &pose, camera, error);
     pose_release(&pose);
     float_mode_leave(&callers);

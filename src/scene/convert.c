@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SCALE_LIMIT = 1e12;
+static constexpr double SCALE_LIMIT = 1e12;
 
 chiral_conversion chiral_conversion_default(void)
 {
@@ -175,7 +175,7 @@ static void move_to_leaf(chiral_scene *scene, node_aim *aim, const chiral_transf
     chiral_node leaf = chiral_node_default();
     leaf.parent = aim->node;
     leaf.parent_from_local = *transform;
-    aim->node = chiral_scene_add_node(scene, &leaf, NULL);
+    aim->node = chiral_scene_add_node(scene, &leaf, nullptr);
     scene->nodes.items[aim->node].name = scene->nodes.items[leaf.parent].name;
 }
 
@@ -237,8 +237,8 @@ static bool convert_in_full(chiral_scene *scene, const chiral_conversion *conver
     const bool shifts = shift.x != 0 || shift.y != 0 || shift.z != 0;
     /* Keys are floats, which a large shift would rob of their precision. */
     const bool needs_root = shifts && has_moving_root(scene);
-    renumbering room = {0};
-    chiral_trs *factors = NULL;
+    renumbering room = {};
+    chiral_trs *factors = nullptr;
     if (needs_root ? !prepare_root(scene, &room)
                    : shifts && !(factors = allocate_root_factors(scene)))
         return fail_memory(error);
@@ -301,7 +301,7 @@ static bool check_conversion(const chiral_scene *scene, const chiral_conversion 
 static bool convert(chiral_scene *scene, const chiral_conversion *conversion, chiral_error *error)
 {
     const axis_change change = axis_change_between(scene->basis, conversion->to, conversion->scale);
-    converted_arrays arrays = {0};
+    converted_arrays arrays = {};
     const bool done = conversion->mode == CHIRAL_CONVERT_ROOT
                           ? convert_at_root(scene, conversion, &arrays, error)
                           : convert_in_full(scene, conversion, &change, &arrays, error);

@@ -29,7 +29,7 @@ static const size_t ITEM_SIZES[ARRAY_KIND_COUNT] = {
 /* One pointer in the scene. */
 typedef struct array_use {
     void *pointer;
-    const void *items; /* NULL for the triangles of a part that has no indices. */
+    const void *items; /* Null for the triangles of a part that has no indices. */
     size_t count;
     array_kind kind;
     void *copy;
@@ -54,7 +54,7 @@ static void note(converter *job, void *pointer, array_kind kind, size_t count)
 /* A table of pointers may be shared and is not ours to change, so its owner gets an equal one. */
 static void *own_table(converter *job, const void *table, size_t count, size_t size)
 {
-    void *copy = table && count > 0 ? arena_copy(job->memory, table, count, size) : NULL;
+    void *copy = table && count > 0 ? arena_copy(job->memory, table, count, size) : nullptr;
     job->is_out_of_memory |= table && count > 0 && !copy;
     return copy;
 }
@@ -211,7 +211,7 @@ void arrays_install(const converted_arrays *arrays, chiral_scene *scene)
         memcpy(arrays->uses.items[i].pointer, &arrays->uses.items[i].copy, sizeof(void *));
     for (size_t i = 0; i < scene->parts.count; i++) {
         mesh_part *part = &scene->parts.items[i];
-        part_measure(part, NULL);
-        free(atomic_exchange(&part->clusters, NULL));
+        part_measure(part, nullptr);
+        free(atomic_exchange(&part->clusters, nullptr));
     }
 }

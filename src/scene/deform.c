@@ -96,8 +96,8 @@ static deformed_arrays arrays_of(const deformer *work, const part_recipe *recipe
     const chiral_mesh *rest = &recipe->rest->geometry;
     const size_t triples = 3 * (size_t)rest->vertex_count;
     float *start = work->values.items + recipe->first_value;
-    return (deformed_arrays){start, rest->normals ? start + triples : NULL,
-                             rest->tangents ? start + (rest->normals ? 2 : 1) * triples : NULL};
+    return (deformed_arrays){start, rest->normals ? start + triples : nullptr,
+                             rest->tangents ? start + (rest->normals ? 2 : 1) * triples : nullptr};
 }
 
 static void copy_run(float *moved, const float *rest, size_t width, const deform_task *run)
@@ -125,7 +125,7 @@ static inline void normalize_run(float *directions, size_t width, const deform_t
         const vec3 direction = vec3_from_floats(directions + width * vertex);
         const double length = vec3_length(direction);
         vec3_to_floats(length > 0 && length <= DBL_MAX ? vec3_scale(direction, 1 / length)
-                                                       : (vec3){0},
+                                                       : (vec3){},
                        directions + width * vertex);
     }
 }
@@ -138,9 +138,8 @@ static void keep_finite(float *positions, const deform_task *run)
             positions[i] = 0;
 }
 
-static void move_vertices(void *context, size_t index, uint32_t thread)
+static void move_vertices(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const deformer *work = context;
     const deform_task *run = &work->moves.items[index];
     const part_recipe *recipe = &work->recipes.items[run->part];
@@ -166,9 +165,8 @@ static void move_vertices(void *context, size_t index, uint32_t thread)
     normalize_run(moved.tangents, 4, run);
 }
 
-static void measure_elements(void *context, size_t index, uint32_t thread)
+static void measure_elements(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const deformer *work = context;
     deform_task *run = &work->measures.items[index];
     const mesh_part *part = &work->parts.items[run->part];
@@ -214,5 +212,5 @@ void deformer_release(deformer *work)
     free(work->values.items);
     free(work->moves.items);
     free(work->measures.items);
-    *work = (deformer){0};
+    *work = (deformer){};
 }

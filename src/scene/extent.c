@@ -73,7 +73,7 @@ static bool list_fresh_positions(corner_run *runs, size_t count, arena *memory)
     float *next = arena_allocate(memory, mesh->vertex_count, sizeof(float[3]));
     bool *is_seen = memory_allocate_zeroed(mesh->vertex_count, sizeof *is_seen);
     const bool allocated = next && is_seen;
-    uint32_t vertices[RUN_CORNERS] = {0};
+    uint32_t vertices[RUN_CORNERS] = {};
     for (corner_run *run = runs; allocated && run < runs + count; run++) {
         uint32_t found = 0;
         for (uint32_t i = 0; i < run->count; i++) {
@@ -166,7 +166,7 @@ static size_t promising_box(const chiral_bounds *boxes, size_t count, vec3 direc
 static vec3 corner_front(const placement *placed, const mesh_part *part, size_t corner)
 {
     if (part->geometry.topology != CHIRAL_TRIANGLES)
-        return (vec3){0};
+        return (vec3){};
     vec3 points[3];
     for (size_t i = 0; i < 3; i++)
         points[i] = chiral_transform_direction(
@@ -182,7 +182,7 @@ typedef struct mesh_search {
     vec3 direction;
     double offset, reach;
     bool is_clockwise;     /* Seen from the front. */
-    const mesh_part *part; /* NULL until `reach` is beaten. */
+    const mesh_part *part; /* Null until `reach` is beaten. */
     size_t corner;
 } mesh_search;
 
@@ -251,9 +251,8 @@ typedef struct search_job {
     extreme *extremes;
 } search_job;
 
-static void search_direction_task(void *context, size_t index, uint32_t thread)
+static void search_direction_task(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const search_job *job = context;
     const chiral_bounds *boxes = job->extent->placement_boxes.items;
     const size_t count = job->extent->pose.placements.count;

@@ -16,7 +16,7 @@ typedef struct extreme {
 typedef struct corner_run {
     const mesh_part *part;
     uint32_t first, count;
-    /* In a scattered part, the positions that no earlier run has used; otherwise NULL. */
+    /* In a scattered part, the positions that no earlier run has used; otherwise null. */
     const float *fresh;
     uint32_t fresh_count;
 } corner_run;
@@ -36,7 +36,7 @@ typedef struct scene_extent {
     const chiral_scene *scene;
     const chiral_moment *moments; /* None is the rest pose. */
     size_t moment_count;
-    thread_pool *pool; /* May be NULL. */
+    thread_pool *pool; /* May be null. */
 
     /* The rest starts as all zeros. */
     run_set rigid;        /* Of meshes at rest: boxed once for all instances and moments. */

@@ -51,7 +51,7 @@ static bool list_triangles(fan_builder *job, thread_pool *pool)
         for (uint64_t word = job->touching[i]; word != 0; word &= word - 1)
             *next++ = (uint32_t)(i * WORD_BITS) + __builtin_ctzll(word);
     free(job->touching);
-    return fans->triangles != NULL;
+    return fans->triangles != nullptr;
 }
 
 /* Also leaves each corner's place in `next_corner`, for link_fans. */
@@ -63,7 +63,7 @@ static void measure_faces(const fan_builder *job, size_t begin, size_t end)
         const vec3 cross = triangle_cross(fans->mesh->vertices, vertices);
         const double length = vec3_length(cross);
         fan_face *face = &fans->faces[i];
-        *face = (fan_face){0};
+        *face = (fan_face){};
         if (length > 0) {
             vec3_to_floats(vec3_scale(cross, 1 / length), face->normal);
             face->size = (float)sqrt(length);
@@ -90,9 +90,8 @@ static void link_fans(const fan_set *fans, size_t begin, size_t end)
 }
 
 /* Linking is serial, so one thread links a wave of faces while the others measure the next. */
-static void work_on_wave(void *context, size_t task, uint32_t thread)
+static void work_on_wave(void *context, size_t task, uint32_t)
 {
-    (void)thread;
     const fan_builder *job = context;
     if (task == 0) {
         link_fans(job->fans, job->end, job->linked);
@@ -110,7 +109,7 @@ static void measure_and_link(fan_builder *job, thread_pool *pool)
         job->linked = job->end;
         job->end = job->begin;
         job->begin = job->end > wave ? job->end - wave : 0;
-        pool_run(count > BLOCK ? pool : NULL, 1 + (job->end - job->begin + BLOCK - 1) / BLOCK,
+        pool_run(count > BLOCK ? pool : nullptr, 1 + (job->end - job->begin + BLOCK - 1) / BLOCK,
                  work_on_wave, job);
     }
 }
@@ -137,5 +136,5 @@ void fans_release(fan_set *fans)
     free(fans->faces);
     free(fans->first_corner);
     free(fans->next_corner);
-    *fans = (fan_set){0};
+    *fans = (fan_set){};
 }

@@ -11,8 +11,8 @@ enum {
 };
 
 /* How far a chord may lie from its arc, for the size of the model, in what CAD programs export. */
-static const double COARSEST_SAGITTA = 1.0 / 600;
-static const double ALIKE_SHARE = 0.03;
+static constexpr double COARSEST_SAGITTA = 1.0 / 600;
+static constexpr double ALIKE_SHARE = 0.03;
 
 /* Within 0.06°, which allows for coordinates that were written with six digits. */
 static bool are_parallel(const fan_face *a, const fan_face *b)
@@ -144,7 +144,7 @@ static void add_to_flat(const flat_finder *finder, uint32_t root, uint32_t face)
     surface_flat *flat = &finder->flats[root];
     fan_face *faces = fans->faces;
     if (face == root)
-        *flat = (surface_flat){0};
+        *flat = (surface_flat){};
     else
         faces[root].size = (float)sqrt(2 * (face_area(&faces[root]) + face_area(&faces[face])));
     flat->triangle_count++;
@@ -176,7 +176,7 @@ surface_flat *flats_measure(const fan_set *fans, const surface_kind *kind, threa
     if (!finder.parents || !finder.flats) {
         free(finder.parents);
         free(finder.flats);
-        return NULL;
+        return nullptr;
     }
     pool_run_ranges(pool, count, BLOCK, plant_roots, &finder);
     pool_run_ranges(pool, count, BLOCK, join_flats, &finder);

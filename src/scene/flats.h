@@ -21,7 +21,7 @@ typedef struct surface_flat {
 } surface_flat;
 
 /* Returns a block with the flat of each face above the fine size, all of whose fans must be in the
- * set, or NULL if memory is out. It gives each such face the size of its flat, so that it does not
+ * set, or null if memory is out. It gives each such face the size of its flat, so that it does not
  * matter how the flat was cut up. */
 surface_flat *flats_measure(const fan_set *fans, const surface_kind *kind, thread_pool *pool);
 

@@ -46,14 +46,14 @@ static bool probe(subject *model, const vec3 *directions, size_t count, vec3 *po
     if (!extent_search(&model->extent, in_world, count, found, model->error))
         return false;
     for (size_t i = 0; i < count; i++)
-        points[i] = found[i].reach > -INFINITY ? seen_point(model, found[i].point) : (vec3){0};
+        points[i] = found[i].reach > -INFINITY ? seen_point(model, found[i].point) : (vec3){};
     return true;
 }
 
 /* The longest line between two of the vertices on the bounds, as its start and its extent. */
 static vec3 longest_chord(const subject *model, const extreme on_faces[6], vec3 *start)
 {
-    vec3 chord = {0};
+    vec3 chord = {};
     for (int i = 0; i < 6; i++)
         for (int j = 0; j < i; j++) {
             const vec3 from = seen_point(model, on_faces[i].point);
@@ -71,14 +71,14 @@ static vec3 longest_chord(const subject *model, const extreme on_faces[6], vec3 
 static bool find_plane(subject *model, const extreme on_faces[6], vec3 *normal, double *thinness)
 {
     *thinness = INFINITY;
-    vec3 start = {0}, points[4];
+    vec3 start = {}, points[4];
     const vec3 along = vec3_normalize(longest_chord(model, on_faces, &start));
     const vec3 aside = vec3_cross(along, fabs(along.y) < 0.7 ? (vec3){0, 1, 0} : (vec3){1, 0, 0});
     const vec3 other = vec3_cross(along, aside);
     if (!probe(model, (vec3[]){aside, vec3_scale(aside, -1), other, vec3_scale(other, -1)}, 4,
                points))
         return false;
-    vec3 widest = {0};
+    vec3 widest = {};
     for (int i = 0; i < 4; i++) {
         const vec3 spanned = vec3_cross(along, vec3_sub(points[i], start));
         if (vec3_length(spanned) > vec3_length(widest))
@@ -123,11 +123,11 @@ static bool choose_direction(subject *model, const extreme on_faces[6], chiral_s
 
 static void choose_axes(subject *model, chiral_spherical direction, const vec3 *up)
 {
-    const chiral_camera orbit = chiral_camera_orbit(basis_viewer(), (vec3){0}, direction);
+    const chiral_camera orbit = chiral_camera_orbit(basis_viewer(), (vec3){}, direction);
     const vec3 top = up ? chiral_transform_direction(&model->viewer_from_world, *up) : orbit.up;
     chiral_transform view = chiral_transform_identity();
-    if (!basis_look_along(basis_viewer(), (vec3){0}, orbit.forward, top, &view))
-        basis_look_along(basis_viewer(), (vec3){0}, orbit.forward, orbit.up, &view);
+    if (!basis_look_along(basis_viewer(), (vec3){}, orbit.forward, top, &view))
+        basis_look_along(basis_viewer(), (vec3){}, orbit.forward, orbit.up, &view);
     for (int i = 0; i < 3; i++)
         model->axes[i] = transform_column(&view, i);
 }
@@ -255,7 +255,7 @@ static bool measure(subject *model, const chiral_framing *framing, extreme on_fa
     if (!extent_bounds(&model->extent, on_faces, &bounds, model->error))
         return false;
     if (bounds_is_empty(&bounds))
-        bounds = (chiral_bounds){0};
+        bounds = (chiral_bounds){};
     model->origin = framing->target ? *framing->target : bounds_center(&bounds);
     model->size = vec3_length(
         chiral_transform_direction(&model->viewer_from_world, vec3_sub(bounds.max, bounds.min)));
@@ -336,7 +336,7 @@ chiral_framing chiral_framing_default(void)
     return (chiral_framing){.aspect = 1, .lens = chiral_lens_default()};
 }
 
-/* `views` is NULL for one camera. */
+/* `views` is null for one camera. */
 static bool frame(const chiral_scene *scene, const chiral_framing *framing,
                   const chiral_views *views, chiral_camera *cameras, chiral_error *error)
 {
@@ -344,7 +344,7 @@ static bool frame(const chiral_scene *scene, const chiral_framing *framing,
         return false;
     /* Waking threads costs more than searching a small scene. */
     const bool is_large = scene->drawn_elements > 200000;
-    thread_pool *pool = is_large ? pool_create(framing->threads) : NULL;
+    thread_pool *pool = is_large ? pool_create(framing->threads) : nullptr;
     if (is_large && !pool)
         return fail_memory(error);
     const fenv_t callers = float_mode_enter();
@@ -368,7 +368,7 @@ static bool frame(const chiral_scene *scene, const chiral_framing *framing,
 bool chiral_camera_frame(const chiral_scene *scene, const chiral_framing *framing,
                          chiral_camera *camera, chiral_error *error)
 {
-    return frame(scene, framing, NULL, camera, error);
+    return frame(scene, framing, nullptr, camera, error);
 }
 
 bool chiral_camera_frame_views(const chiral_scene *scene, const chiral_framing *framing,

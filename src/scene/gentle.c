@@ -75,7 +75,7 @@ static void average_places(void *context, size_t begin, size_t end)
     const averager job = *(const averager *)context;
     const size_t count = end - begin;
     memset(job.sums + begin, 0, count * sizeof *job.sums);
-    triple ignored[3] = {{0}};
+    triple ignored[3] = {};
     for (size_t triangle = 0; triangle < job.mesh.triangle_count; triangle++) {
         const uint32_t *corners = job.mesh.corners + 3 * triangle;
         const size_t places[3] = {place_of(&job.mesh, corners[0]), place_of(&job.mesh, corners[1]),
@@ -148,7 +148,7 @@ bool gentle_normals(const triangle_mesh *mesh, const surface_kind *kind, double 
     job.normals = normals;
     job.is_creased = is_creased;
     job.sums = memory_allocate(count, sizeof *job.sums);
-    job.groups = mesh->groups ? memory_allocate(count, sizeof *job.groups) : NULL;
+    job.groups = mesh->groups ? memory_allocate(count, sizeof *job.groups) : nullptr;
     const bool allocated = job.sums && (job.groups || !mesh->groups);
     if (allocated) {
         const uint32_t threads = pool_threads(pool);

@@ -34,7 +34,7 @@ static const char *camera_node_name(const chiral_scene *scene, chiral_id camera)
 const char *chiral_scene_name(const chiral_scene *scene, chiral_kind kind, chiral_id id)
 {
     if (id < 0 || id >= chiral_scene_count(scene, kind))
-        return NULL;
+        return nullptr;
     switch (kind) {
     case CHIRAL_KIND_NODE:
         return scene->nodes.items[id].name;
@@ -54,7 +54,7 @@ const char *chiral_scene_name(const chiral_scene *scene, chiral_kind kind, chira
     case CHIRAL_KIND_SIDE_FILE:
         return scene->side_files.items[id];
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -75,7 +75,7 @@ static void explain_absence(const chiral_scene *scene, chiral_kind kind, const c
 {
     enum { LISTED = 8, CONSIDERED = 256, NAME_ROOM = 60 };
     const chiral_id count = chiral_scene_count(scene, kind);
-    const char *names[CONSIDERED] = {0};
+    const char *names[CONSIDERED] = {};
     size_t name_count = 0, length = 0;
     char list[LISTED * (NAME_ROOM + 16)] = "none";
     for (chiral_id id = 0; id < count && id < CONSIDERED; id++) {
@@ -155,7 +155,7 @@ chiral_node_info chiral_scene_inspect_node(const chiral_scene *scene, chiral_id 
 
 chiral_geometry_counts chiral_scene_inspect_mesh(const chiral_scene *scene, chiral_id mesh)
 {
-    chiral_geometry_counts counts = {0};
+    chiral_geometry_counts counts = {};
     count_mesh(scene, mesh, &counts);
     return counts;
 }

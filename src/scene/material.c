@@ -24,7 +24,7 @@ chiral_id chiral_scene_add_image(chiral_scene *scene, const chiral_image *image,
 
 static bool check_map(const chiral_scene *scene, const chiral_map *map, chiral_error *error)
 {
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (map->uv_set > 1)
         fault = "uv_set must be 0 or 1";
     else if ((unsigned)map->wrap_u > CHIRAL_WRAP_MIRROR ||
@@ -42,7 +42,7 @@ static bool color_has_nan(chiral_color color)
     return isnan(color.r) || isnan(color.g) || isnan(color.b);
 }
 
-/* The name of a field that holds a NaN, or NULL. */
+/* The name of a field that holds a NaN, or null. */
 static const char *find_nan(const chiral_material *material)
 {
 #define NUMBER(field) #field, isnan(material->field)
@@ -84,7 +84,7 @@ static const char *find_nan(const chiral_material *material)
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].is_nan)
             return fields[i].name;
-    return NULL;
+    return nullptr;
 }
 
 static bool add_material(chiral_scene *scene, chiral_material material, chiral_error *error)

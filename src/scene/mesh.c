@@ -52,7 +52,7 @@ vec3 mesh_choose_origin(const chiral_bounds *bounds)
 {
     const vec3 center = bounds_center(bounds);
     const bool is_far = vec3_length(center) > 8 * vec3_length(bounds_half_size(bounds));
-    return is_far ? center : (vec3){0};
+    return is_far ? center : (vec3){};
 }
 
 chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
@@ -73,7 +73,7 @@ chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mes
     for (size_t i = 0; i < part_count; i++) {
         mesh_part *part = &scene->parts.items[scene->parts.count++];
         memcpy(part, &parts[i], sizeof *part);
-        atomic_init(&part->clusters, NULL);
+        atomic_init(&part->clusters, nullptr);
         part->first_number = mesh.element_count;
         part->run_boxes = boxes;
         boxes += run_count(part);
@@ -111,7 +111,7 @@ static bool copy_attribute(arena *memory, const float **values, size_t count, si
     if (!*values)
         return true;
     *values = arena_copy(memory, *values, count, width * sizeof(float));
-    return *values != NULL;
+    return *values != nullptr;
 }
 
 static bool copy_arrays(arena *memory, chiral_mesh *mesh, chiral_error *error)
@@ -136,5 +136,5 @@ chiral_id chiral_scene_add_mesh(chiral_scene *scene, const chiral_mesh *mesh, ch
     mesh_part part = {.geometry = *mesh};
     if (!check_mesh(scene, mesh, error) || !copy_arrays(&scene->memory, &part.geometry, error))
         return CHIRAL_NONE;
-    return scene_add_parts(NULL, scene, (scene_mesh){0}, &part, 1, error);
+    return scene_add_parts(nullptr, scene, (scene_mesh){}, &part, 1, error);
 }

@@ -11,7 +11,7 @@ static bool check_transform(const chiral_transform *transform, chiral_error *err
 
 static bool check_light(const chiral_light *light, chiral_error *error)
 {
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if ((unsigned)light->type > CHIRAL_LIGHT_SPOT)
         fault = "type must be directional, point or spot";
     else if (!(light->color.r >= 0 && light->color.g >= 0 && light->color.b >= 0 &&

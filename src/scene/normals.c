@@ -19,8 +19,9 @@ enum {
 
 /* The crease angles avoid those of regular polygons, where rounding would decide. A scan's noise
  * makes steep edges that are not creases. */
-static const double MACHINED_CREASE_DEGREES = 32, SCANNED_CREASE_DEGREES = 76;
-static const double GROUPED_CREASE_DEGREES = 170;
+static constexpr double MACHINED_CREASE_DEGREES = 32;
+static constexpr double SCANNED_CREASE_DEGREES = 76;
+static constexpr double GROUPED_CREASE_DEGREES = 170;
 
 typedef struct fan_blade {
     uint32_t corner;
@@ -42,7 +43,7 @@ typedef struct smoother {
     triangle_mesh mesh;
     surface_kind kind;
     fan_set fans;        /* At the places that are not gentle. */
-    surface_flat *flats; /* Of the fans' faces; NULL unless the surface is machined. */
+    surface_flat *flats; /* Of the fans' faces; null unless the surface is machined. */
     double crease_cosine, grouped_cosine;
     float *normals; /* Of each vertex; zero until it is set. */
     block_splits *splits;
@@ -80,7 +81,7 @@ static bool collect_blades(const fan_set *fans, uint32_t place, fan_scratch *fan
         for (uint32_t k = 0; k < 2; k++)
             blade->ends[k] = place_of(fans->mesh, vertices[(side + 1 + k) % 3]);
         blade->normal = vec3_from_floats(fans->faces[corner / 3].normal);
-        blade->sum = (vec3){0};
+        blade->sum = (vec3){};
         blade->is_curved = false;
     }
     return true;
@@ -234,7 +235,7 @@ static bool smooth_fan(const smoother *job, uint32_t place, fan_scratch *fan, bl
          corner = fans->next_corner[corner]) {
         const vec3 normal = vec3_from_floats(fans->faces[corner / 3].normal);
         /* Adding zero turns -0 into 0, as a sum does. */
-        if (!give_normal(job, corner, vec3_normalize(vec3_add(normal, (vec3){0})), splits))
+        if (!give_normal(job, corner, vec3_normalize(vec3_add(normal, (vec3){})), splits))
             return false;
     }
     return true;
@@ -259,11 +260,11 @@ static void fetch_fans(const fan_set *fans, const uint32_t *places, size_t count
 static void smooth_places(void *context, size_t begin, size_t end)
 {
     smoother *job = context;
-    fan_scratch fan = {0};
-    block_splits splits = {0};
+    fan_scratch fan = {};
+    block_splits splits = {};
     bool done = true;
     for (uint32_t next = (uint32_t)begin; next < end && done;) {
-        uint32_t places[FANS_FETCHED] = {0};
+        uint32_t places[FANS_FETCHED] = {};
         size_t count = 0;
         for (; next < end && count < FANS_FETCHED; next++) {
             places[count] = next;
@@ -341,7 +342,7 @@ static bool tidy_given_normals(const vertex_arrays *vertices)
         const vec3 given = vec3_from_floats(normal);
         const double length = vec3_length(given);
         const bool usable = length > 0 && isfinite(length);
-        vec3_to_floats(usable ? vec3_scale(given, 1 / length) : (vec3){0}, normal);
+        vec3_to_floats(usable ? vec3_scale(given, 1 / length) : (vec3){}, normal);
         any_zero |= !usable;
     }
     return any_zero;

@@ -34,7 +34,7 @@ static scene_outline *draw_up(const chiral_scene *scene, uint32_t *generations)
     scene_outline *outline =
         memory_allocate(1, sizeof *outline + (2 * count + generation_count + 1) * sizeof(uint32_t));
     if (!outline)
-        return NULL;
+        return nullptr;
     chiral_id *drawn = (chiral_id *)(outline + 1), *sorted = drawn + count;
     uint32_t *starts = (uint32_t *)(sorted + count);
     *outline = (scene_outline){0, generation_count, drawn, sorted, starts};

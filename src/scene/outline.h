@@ -11,7 +11,7 @@ typedef struct scene_outline {
     const uint32_t *generation_starts; /* In `by_generation`, and then its end. */
 } scene_outline;
 
-/* It lasts until scene_forget_outline. NULL if memory is out. */
+/* It lasts until scene_forget_outline. Null if memory is out. */
 const scene_outline *scene_outline_of(const chiral_scene *scene);
 
 #endif

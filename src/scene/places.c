@@ -64,7 +64,8 @@ static bool merge(triangle_mesh *mesh, thread_pool *pool)
 {
     const uint32_t count = mesh->vertices->count;
     const size_t block_count = ((size_t)count + BLOCK - 1) / BLOCK;
-    merger job = {mesh, memory_allocate_zeroed(block_count + 1, sizeof *job.starts), NULL, NULL};
+    merger job = {mesh, memory_allocate_zeroed(block_count + 1, sizeof *job.starts), nullptr,
+                  nullptr};
     if (!job.starts)
         return false;
     pool_run_ranges(pool, count, BLOCK, count_places, &job);
@@ -79,7 +80,7 @@ static bool merge(triangle_mesh *mesh, thread_pool *pool)
     free(job.numbers);
     free(job.positions);
     free(mesh->places);
-    mesh->places = NULL;
+    mesh->places = nullptr;
     return done;
 }
 

@@ -6,17 +6,17 @@
 #include "scene/vertices.h"
 
 /* A triangle's smoothing group. Any other value is smooth with its like and sharp with the rest. */
-#define SMOOTHING_OFF 0U
-#define SMOOTHING_BY_ANGLE UINT32_MAX
+static constexpr uint32_t SMOOTHING_OFF = 0U;
+static constexpr uint32_t SMOOTHING_BY_ANGLE = UINT32_MAX;
 
 typedef struct triangle_mesh {
     vertex_arrays *vertices;
     uint32_t *corners;
     size_t triangle_count;
-    const uint32_t *groups; /* Of each triangle; NULL for SMOOTHING_BY_ANGLE. */
+    const uint32_t *groups; /* Of each triangle; null for SMOOTHING_BY_ANGLE. */
     bool shares_vertices;   /* With lines or points, so that they must keep their indices. */
 
-    uint32_t *places; /* Of each vertex; NULL where each is a place of its own. */
+    uint32_t *places; /* Of each vertex; null where each is a place of its own. */
 } triangle_mesh;
 
 /* Sets `places`, for the caller to free. Vertices that have only positions are merged instead,

@@ -145,7 +145,7 @@ static void clip_ears(clipper *job, uint32_t count, uint32_t *triangles)
 static bool fan_folds(const vertex_arrays *vertices, const uint32_t *fan, uint32_t triangle_count,
                       vec3 *normal)
 {
-    *normal = (vec3){0};
+    *normal = (vec3){};
     for (size_t i = 0; i < triangle_count; i++)
         *normal = vec3_add(*normal, triangle_cross(vertices, fan + 3 * i));
     for (size_t i = 0; i < triangle_count; i++)

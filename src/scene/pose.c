@@ -202,5 +202,5 @@ void pose_release(scene_pose *pose)
     free(pose->channels.items);
     free(pose->weights.items);
     deformer_release(&pose->deformation);
-    *pose = (scene_pose){0};
+    *pose = (scene_pose){};
 }

@@ -17,7 +17,7 @@ typedef struct placement {
     const mesh_part *parts;
 } placement;
 
-/* The channels that move one node, by animated_property; NULL for what stays at rest. */
+/* The channels that move one node, by animated_property; null for what stays at rest. */
 typedef struct node_channels {
     const animation_channel *of[ANIMATED_WEIGHTS + 1];
 } node_channels;
@@ -38,7 +38,7 @@ typedef struct scene_pose {
 bool pose_place(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,
                 thread_pool *pool, chiral_error *error);
 
-/* `pool` may be NULL. */
+/* `pool` may be null. */
 bool pose_evaluate(scene_pose *pose, const chiral_scene *scene, chiral_moment moment,
                    thread_pool *pool, chiral_error *error);
 void pose_release(scene_pose *pose);

@@ -10,12 +10,12 @@ chiral_scene *chiral_scene_create(chiral_basis basis, chiral_error *error)
 {
     if (!chiral_basis_is_valid(basis)) {
         error_set(error, CHIRAL_ERROR_ARGUMENT, "a basis needs three different axes");
-        return NULL;
+        return nullptr;
     }
     chiral_scene *scene = malloc(sizeof *scene);
     if (!scene) {
         fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     *scene = (chiral_scene){.basis = basis,
                             .default_camera = CHIRAL_NONE,
@@ -27,7 +27,7 @@ chiral_scene *chiral_scene_create(chiral_basis basis, chiral_error *error)
 
 void derived_publish(const derived_block *place, void *block)
 {
-    void *none = NULL;
+    void *none = nullptr;
     if (!atomic_compare_exchange_strong((derived_block *)place, &none, block))
         free(block);
 }
@@ -35,7 +35,7 @@ void derived_publish(const derived_block *place, void *block)
 void scene_forget_outline(chiral_scene *scene)
 {
     if (scene->outline)
-        free(atomic_exchange(&scene->outline, NULL));
+        free(atomic_exchange(&scene->outline, nullptr));
 }
 
 static void free_chain(derived_link *link)

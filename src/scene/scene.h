@@ -30,7 +30,7 @@ typedef struct scene_image {
     const char *name; /* For messages. */
     image_header header;
     byte_span file;         /* Decoded when first drawn. Empty if the pixels were given. */
-    const uint8_t *pixels;  /* As in chiral_image, or NULL. */
+    const uint8_t *pixels;  /* As in chiral_image, or null. */
     derived_block textures; /* A chain: the textures that this is the first picture of. */
 } scene_image;
 
@@ -45,15 +45,15 @@ enum { RUN_CORNERS = 384 };
  * every vertex that an index names is finite. */
 typedef struct mesh_part {
     chiral_mesh geometry;
-    /* Each element's place in the file's order within the mesh. NULL counts up from
+    /* Each element's place in the file's order within the mesh. Null counts up from
      * `first_number`, which follows on from the parts before. */
     const uint32_t *numbers;
     uint32_t first_number;
     chiral_bounds bounds;     /* Of the vertices in use, at rest. */
-    chiral_bounds *run_boxes; /* The same for each RUN_CORNERS corners; NULL in a deformed copy. */
+    chiral_bounds *run_boxes; /* The same for each RUN_CORNERS corners; null in a deformed copy. */
     bool has_made_up_normals; /* Its file stated none. */
     vertex_influences influences;
-    const morph_target *targets; /* The mesh's `target_count` of them, or NULL. */
+    const morph_target *targets; /* The mesh's `target_count` of them, or null. */
     derived_block clusters;
 } mesh_part;
 
@@ -74,7 +74,7 @@ typedef struct scene_node {
     bool owns_trs; /* No other node shares `trs`, which may then be written to. */
     const char *name;
     const chiral_trs *trs; /* The factors of the transform, for a node that may be animated. */
-    const float *weights;  /* Of the mesh's morph targets at rest; NULL for zeros. */
+    const float *weights;  /* Of the mesh's morph targets at rest; null for zeros. */
 } scene_node;
 
 /* Where a camera or light points in its node's space: the basis's axes, but -z and +y in glTF. */
@@ -105,9 +105,9 @@ typedef enum unread_content {
 struct chiral_scene {
     arena memory;
     chiral_basis basis;
-    const char *name;         /* The file, for messages; NULL for a scene built in code. */
-    const char *path;         /* What leads to that file, which saving must not replace; or NULL. */
-    const char *format;       /* Such as "glTF"; NULL for a scene built in code. */
+    const char *name;         /* The file, for messages; null for a scene built in code. */
+    const char *path;         /* What leads to that file, which saving must not replace; or null. */
+    const char *format;       /* Such as "glTF"; null for a scene built in code. */
     unsigned unread;          /* A set of unread_content. */
     chiral_id default_camera; /* CHIRAL_NONE where the scene is framed automatically. */
     chiral_settings settings;
@@ -131,7 +131,7 @@ struct chiral_scene {
 
 /* Appends a mesh whose parts' arrays already belong to the scene's arena. It trusts their indices,
  * and works out the parts' `first_number` and boxes and the mesh's ranges and counts.
- * `pool` may be NULL. */
+ * `pool` may be null. */
 chiral_id scene_add_parts(thread_pool *pool, chiral_scene *scene, scene_mesh mesh,
                           const mesh_part *parts, size_t part_count, chiral_error *error);
 
@@ -142,7 +142,7 @@ void scene_forget_outline(chiral_scene *scene);
  * their size, and otherwise zero, which leaves the file's numbers as they are. */
 vec3 mesh_choose_origin(const chiral_bounds *bounds);
 
-/* Sets the boxes of a part that is in a scene. `pool` may be NULL. */
+/* Sets the boxes of a part that is in a scene. `pool` may be null. */
 void part_measure(mesh_part *part, thread_pool *pool);
 chiral_bounds part_measure_corners(const mesh_part *part, size_t first, size_t count);
 
@@ -154,7 +154,7 @@ bool lens_check(const chiral_lens *lens, chiral_error *error);
 bool camera_axes(chiral_basis basis, const chiral_camera *camera, chiral_transform *world_from_view,
                  chiral_error *error);
 
-/* Replaces a name, unless it is NULL, with the scene's own copy. */
+/* Replaces a name, unless it is null, with the scene's own copy. */
 bool scene_copy_name(chiral_scene *scene, const char **name, chiral_error *error);
 
 /* How a mesh without a material looks. It is white where vertex colours will tint it. */

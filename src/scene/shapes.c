@@ -288,7 +288,7 @@ chiral_id scene_add_shape(chiral_scene *scene, const chiral_shape *shape, chiral
                                 .indices = mesh.indices,
                                 .material = shape->material,
                             }};
-    return scene_add_parts(NULL, scene, (scene_mesh){0}, &part, 1, error);
+    return scene_add_parts(nullptr, scene, (scene_mesh){}, &part, 1, error);
 }
 
 chiral_id chiral_scene_add_shape(chiral_scene *scene, const chiral_shape *shape,

@@ -94,7 +94,7 @@ chiral_transform skin_pose(const chiral_scene *scene, chiral_id node,
 static inline joint_matrix blend(const joint_matrix *matrices, const vertex_influences *influences,
                                  size_t vertex)
 {
-    joint_matrix sum = {0};
+    joint_matrix sum = {};
     for (size_t i = vertex * influences->per_vertex; i < (vertex + 1) * influences->per_vertex; i++)
 #pragma GCC unroll 4
         for (int column = 0; column < 4; column++)

@@ -9,7 +9,7 @@ typedef struct joint_matrix {
     float4 columns[4];
 } joint_matrix;
 
-/* Vertex arrays that are being changed. Normals and tangents may be NULL. */
+/* Vertex arrays that are being changed. Normals and tangents may be null. */
 typedef struct deformed_arrays {
     float *positions, *normals, *tangents;
 } deformed_arrays;

@@ -17,12 +17,12 @@ chiral_pose *chiral_pose_create(const chiral_scene *scene, chiral_moment moment,
     chiral_pose *pose = calloc(1, sizeof *pose);
     const fenv_t callers = float_mode_enter();
     const bool ok =
-        pose ? pose_place(&pose->placed, scene, moment, NULL, error) : fail_memory(error);
+        pose ? pose_place(&pose->placed, scene, moment, nullptr, error) : fail_memory(error);
     float_mode_leave(&callers);
     if (ok)
         return pose;
     chiral_pose_destroy(pose);
-    return NULL;
+    return nullptr;
 }
 
 void chiral_pose_destroy(chiral_pose *pose)

@@ -12,18 +12,16 @@ typedef struct split_job {
     uint32_t *sources;
 } split_job;
 
-static void list_sources(void *context, size_t block, uint32_t thread)
+static void list_sources(void *context, size_t block, uint32_t)
 {
-    (void)thread;
     const split_job *job = context;
     const block_splits *splits = &job->blocks[block];
     for (size_t i = 0; i < splits->copies.count; i++)
         job->sources[splits->first_copy + i] = splits->copies.items[i].source;
 }
 
-static void move_corners(void *context, size_t block, uint32_t thread)
+static void move_corners(void *context, size_t block, uint32_t)
 {
-    (void)thread;
     const split_job *job = context;
     const block_splits *splits = &job->blocks[block];
     for (size_t i = 0; i < splits->moves.count; i++) {

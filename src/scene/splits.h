@@ -23,7 +23,7 @@ typedef struct block_splits {
 } block_splits;
 
 /* Appends the copies to `vertices`, which has normals, and points the moved corners at them. A
- * corner stays where its vertex has a normal in `given`, the file's own, which may be NULL. False
+ * corner stays where its vertex has a normal in `given`, the file's own, which may be null. False
  * if memory is out. */
 bool splits_apply(block_splits *blocks, size_t block_count, const float *given,
                   vertex_arrays *vertices, uint32_t *corners, thread_pool *pool);

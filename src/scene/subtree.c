@@ -89,7 +89,7 @@ static bool animate_copies(chiral_scene *scene, const scene_subtree *subtree,
         return true;
     const size_t total = used + own * count;
     animation_channel *channels =
-        total <= UINT32_MAX ? arena_allocate(&scene->memory, total, sizeof *channels) : NULL;
+        total <= UINT32_MAX ? arena_allocate(&scene->memory, total, sizeof *channels) : nullptr;
     if (!channels)
         return false;
     memcpy(channels, animation->channels, used * sizeof *channels);

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_CORNER UINT32_MAX
+static constexpr uint32_t NO_CORNER = UINT32_MAX;
 
 enum { NEARBY_SLOTS = 6, BLOCK = 1 << 12 };
 
@@ -225,9 +225,8 @@ static void weigh_corners(const tangent_builder *builder, size_t begin, size_t e
 }
 
 /* Grouping is serial, so one thread does that while the others weigh. */
-static void group_or_weigh(void *context, size_t task, uint32_t thread)
+static void group_or_weigh(void *context, size_t task, uint32_t)
 {
-    (void)thread;
     const tangent_builder *builder = context;
     if (task == 0) {
         find_twins(builder);
@@ -275,7 +274,7 @@ typedef struct vertex_copier {
 static const void *copy_vertices(vertex_copier *copier, const void *old, size_t size)
 {
     if (!old)
-        return NULL;
+        return nullptr;
     char *copy = arena_allocate(copier->memory, copier->count, size);
     copier->failed |= !copy;
     for (size_t i = 0; copy && i < copier->count; i++)
@@ -304,7 +303,7 @@ static bool copy_attributes(vertex_copier *copier, uint32_t target_count, mesh_p
     for (uint32_t i = 0; targets && i < target_count; i++) {
         targets[i].positions = copy_vertices(copier, part->targets[i].positions, sizeof(float[3]));
         targets[i].normals = copy_vertices(copier, part->targets[i].normals, sizeof(float[3]));
-        targets[i].tangents = NULL;
+        targets[i].tangents = nullptr;
     }
     part->targets = targets;
     return targets && !copier->failed;
@@ -351,7 +350,7 @@ bool part_complete_tangents(mesh_part *part, uint32_t target_count, const chiral
                             arena *memory, thread_pool *pool, chiral_error *error)
 {
     const int uv_set = material_tangent_uv_set(material);
-    const float *uvs = uv_set < 0 ? NULL : part->geometry.uvs[uv_set];
+    const float *uvs = uv_set < 0 ? nullptr : part->geometry.uvs[uv_set];
     if (!uvs || part->geometry.tangents || part->geometry.topology != CHIRAL_TRIANGLES)
         return true;
 
@@ -374,7 +373,7 @@ bool part_complete_tangents(mesh_part *part, uint32_t target_count, const chiral
     bool done = builder.frames && builder.twin && builder.group && builder.sums && builder.table;
     if (done) {
         pool_run_ranges(pool, triangles, BLOCK, frame_triangles, &builder);
-        pool_run(corners > BLOCK ? pool : NULL, 1 + ((size_t)corners + BLOCK - 1) / BLOCK,
+        pool_run(corners > BLOCK ? pool : nullptr, 1 + ((size_t)corners + BLOCK - 1) / BLOCK,
                  group_or_weigh, &builder);
         sum_groups(&builder);
         done = split_vertices(&builder, target_count, memory, &split);

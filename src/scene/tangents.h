@@ -10,7 +10,7 @@ int material_tangent_uv_set(const chiral_material *material);
 
 /* Gives a triangle part tangents if `material` has a normal map or is anisotropic and the part has
  * UVs but no tangents. Vertices on mirrored seams are split, so every array of the part may be
- * replaced, from `memory`. Call it before scene_add_parts. `pool` may be NULL. */
+ * replaced, from `memory`. Call it before scene_add_parts. `pool` may be null. */
 bool part_complete_tangents(mesh_part *part, uint32_t target_count, const chiral_material *material,
                             arena *memory, thread_pool *pool, chiral_error *error);
 

@@ -58,7 +58,7 @@ bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, si
 void vertices_discard(vertex_arrays *vertices, vertex_attribute attribute)
 {
     free(vertices->values[attribute]);
-    vertices->values[attribute] = NULL;
+    vertices->values[attribute] = nullptr;
 }
 
 void vertices_release(vertex_arrays *vertices)

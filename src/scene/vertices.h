@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "math/vector.h"
 
-#define NO_INDEX UINT32_MAX
+static constexpr uint32_t NO_INDEX = UINT32_MAX;
 
 typedef enum vertex_attribute {
     VERTEX_POSITION,
@@ -16,7 +16,7 @@ typedef enum vertex_attribute {
     VERTEX_ATTRIBUTE_COUNT
 } vertex_attribute;
 
-/* Blocks laid out as in chiral_mesh, or NULL for an attribute that the mesh lacks. */
+/* Blocks laid out as in chiral_mesh, or null for an attribute that the mesh lacks. */
 typedef struct vertex_arrays {
     float *values[VERTEX_ATTRIBUTE_COUNT];
     uint32_t count;
@@ -51,7 +51,7 @@ static inline vec3 triangle_cross(const vertex_arrays *vertices, const uint32_t 
 void vertices_gather(const vertex_arrays *vertices, vertex_attribute attribute,
                      const uint32_t *sources, size_t count, float *destination);
 
-/* Appends a copy of each of `sources`. `pool` may be NULL. False if memory is out. */
+/* Appends a copy of each of `sources`. `pool` may be null. False if memory is out. */
 bool vertices_append_copies(vertex_arrays *vertices, const uint32_t *sources, size_t count,
                             thread_pool *pool);
 void vertices_discard(vertex_arrays *vertices, vertex_attribute attribute);

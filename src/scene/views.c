@@ -66,7 +66,7 @@ chiral_spherical chiral_views_direction(const chiral_views *views, uint32_t inde
 
 const char *chiral_views_side_name(uint32_t index)
 {
-    return index < CHIRAL_SIDE_COUNT ? sides[index].name : NULL;
+    return index < CHIRAL_SIDE_COUNT ? sides[index].name : nullptr;
 }
 
 chiral_views chiral_views_default(void)

@@ -62,9 +62,8 @@ static void insert(const welder *job, uint32_t number, uint32_t *slots, size_t s
     slots[slot] = number + 1;
 }
 
-static void weld_bucket(void *context, size_t bucket, uint32_t thread)
+static void weld_bucket(void *context, size_t bucket, uint32_t)
 {
-    (void)thread;
     welder *job = context;
     size_t count = 0;
     for (size_t block = 0; block < job->block_count; block++) {
@@ -102,7 +101,7 @@ bool weld_positions(const float *positions, uint32_t count, thread_pool *pool, u
     const bool allocated = job.entries && job.starts;
     if (allocated) {
         pool_run_ranges(pool, count, BLOCK, sort_block, &job);
-        pool_run(job.block_count > 1 ? pool : NULL, job.bucket_count, weld_bucket, &job);
+        pool_run(job.block_count > 1 ? pool : nullptr, job.bucket_count, weld_bucket, &job);
     }
     free(job.entries);
     free(job.starts);

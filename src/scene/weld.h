@@ -5,7 +5,6 @@
 #include "base/pool.h"
 #include "base/scramble.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum { POSITION_BYTES = 3 * sizeof(float) };
@@ -27,7 +26,7 @@ static inline uint32_t position_hash(const void *floats)
 }
 
 /* Sets first[i] to the lowest index whose three floats have the same bits as position i's.
- * `pool` may be NULL. False if memory is out. */
+ * `pool` may be null. False if memory is out. */
 bool weld_positions(const float *positions, uint32_t count, thread_pool *pool, uint32_t *first);
 
 #endif

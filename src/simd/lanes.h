@@ -6,7 +6,6 @@
 #ifndef SIMD_LANES_H
 #define SIMD_LANES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -125,7 +124,7 @@ LANE_INLINE void int_store(void *words, vint v)
 
 LANE_INLINE vint int_splat(int32_t value)
 {
-    return (vint){0} + value;
+    return (vint){} + value;
 }
 
 /* 0, 1, 2, ... */

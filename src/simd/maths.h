@@ -6,7 +6,7 @@
 
 LANE_INLINE vfloat splat(float value)
 {
-    return value - (vfloat){0};
+    return value - (vfloat){};
 }
 
 LANE_INLINE vfloat load(const float *values)

@@ -50,10 +50,8 @@ LANE_INLINE vhalves multiply_fraction(vhalves a, vhalves b)
     return high + high + (((a * b >> 14) + 1) >> 1);
 }
 
-LANE_INLINE __m128i load_quarters(const char *base, const uint32_t *first, size_t step,
-                                  size_t stride)
+LANE_INLINE __m128i load_quarters(const char *base, const uint32_t *first, size_t, size_t stride)
 {
-    (void)step;
     return _mm_loadu_si128((const void *)(base + *first * stride));
 }
 

@@ -8,7 +8,7 @@
 
 choices choices_from(const request *asked)
 {
-    choices chosen = {0};
+    choices chosen = {};
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if (options[id].group & GROUPS_VIEW)
             chosen.typed[id] = asked->given[id];
@@ -22,7 +22,7 @@ const char *choices_get(const choices *chosen, option_id id)
 
 void choices_set(choices *chosen, option_id id, const char *text)
 {
-    chosen->typed[id] = NULL;
+    chosen->typed[id] = nullptr;
     snprintf(chosen->chosen[id], sizeof chosen->chosen[id], "%s", text ? text : "");
 }
 
@@ -33,7 +33,7 @@ void choices_set_numbers(choices *chosen, option_id id, const double *numbers, s
         char *end = i > 0 ? stpcpy(strchr(text, '\0'), ",") : text;
         for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
             snprintf(end, sizeof text - (size_t)(end - text), "%.*g", digits, numbers[i] + 0.0);
-            if (strtod(end, NULL) == numbers[i])
+            if (strtod(end, nullptr) == numbers[i])
                 break;
         }
     }
@@ -44,8 +44,8 @@ void choices_take(choices *chosen, const choices *other, unsigned groups)
 {
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if (options[id].group & groups) {
-            choices_set(chosen, id, other ? other->chosen[id] : NULL);
-            chosen->typed[id] = other ? other->typed[id] : NULL;
+            choices_set(chosen, id, other ? other->chosen[id] : nullptr);
+            chosen->typed[id] = other ? other->typed[id] : nullptr;
         }
 }
 
@@ -75,7 +75,7 @@ char *choices_command(const choices *chosen, const char *input, pass shown, cons
 {
     draft words;
     if (!draft_start(&words, out))
-        return NULL;
+        return nullptr;
     FILE *line = words.stream;
     fputs("chiral render ", line);
     print_path(line, input);
@@ -91,5 +91,5 @@ char *choices_command(const choices *chosen, const char *input, pass shown, cons
     if (draft_finish(&words, out))
         return words.text;
     free(words.text);
-    return NULL;
+    return nullptr;
 }

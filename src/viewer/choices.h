@@ -13,22 +13,22 @@ typedef struct choices {
 
 choices choices_from(const request *asked);
 
-/* NULL if the option is not given. */
+/* Null if the option is not given. */
 const char *choices_get(const choices *chosen, option_id id);
 
-/* NULL takes the option away. */
+/* Null takes the option away. */
 void choices_set(choices *chosen, option_id id, const char *text);
 
 /* With commas between them, and as few digits as read back exactly. */
 void choices_set_numbers(choices *chosen, option_id id, const double *numbers, size_t count);
 
-/* Every option of these groups becomes as in `other`, or with NULL is taken away. */
+/* Every option of these groups becomes as in `other`, or with null is taken away. */
 void choices_take(choices *chosen, const choices *other, unsigned groups);
 
 /* The request refers to `chosen` and `input`, and needs no release. */
 bool choices_request(const choices *chosen, const char *input, request *asked, report *out);
 
-/* A `chiral render` command for a shell. Release it with free(); NULL on failure. */
+/* A `chiral render` command for a shell. Release it with free(); null on failure. */
 char *choices_command(const choices *chosen, const char *input, pass shown, const char *output,
                       report *out);
 

@@ -4,12 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-#define CLICK_SLACK 3.0 /* Pixels that a hand may slip in a click. */
-#define NOTCH_FACTOR 1.2
-#define DRAG_NOTCHES 12.0   /* For a drag from top to bottom. */
-#define SIZES_A_SECOND 0.1  /* Of the scene, in flight. */
-#define HURRY 4.0           /* With Shift. */
-#define LONGEST_STRIDE 0.25 /* Seconds: a stalled frame does not throw the camera far. */
+static constexpr double CLICK_SLACK = 3.0; /* Pixels that a hand may slip in a click. */
+static constexpr double NOTCH_FACTOR = 1.2;
+static constexpr double DRAG_NOTCHES = 12.0;  /* For a drag from top to bottom. */
+static constexpr double SIZES_A_SECOND = 0.1; /* Of the scene, in flight. */
+static constexpr double HURRY = 4.0;          /* With Shift. */
+static constexpr double LONGEST_STRIDE =
+    0.25; /* Seconds: a stalled frame does not throw the camera far. */
 
 /* The places of the bits of `fly_keys`: right, left, up, down, forward and back. */
 static const char fly_places[] = "daeqws";
@@ -94,7 +95,7 @@ void mouse_scroll(session *s, double notches)
 
 bool flight_key(session *s, int place, bool is_down)
 {
-    const char *found = place >= 'a' && place <= 'z' ? strchr(fly_places, place) : NULL;
+    const char *found = place >= 'a' && place <= 'z' ? strchr(fly_places, place) : nullptr;
     if (!found)
         return false;
     const unsigned bit = 1U << (found - fly_places);

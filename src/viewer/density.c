@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define ORDINARY_DPI 96.0
-#define MILLIMETRES_AN_INCH 25.4
+static constexpr double ORDINARY_DPI = 96.0;
+static constexpr double MILLIMETRES_AN_INCH = 25.4;
 
 double desktop_scale(SDL_Window *handle)
 {
@@ -19,7 +19,7 @@ double desktop_scale(SDL_Window *handle)
     Screen *screen = DefaultScreenOfDisplay(display);
     const char *setting = XGetDefault(display, "Xft", "dpi");
     const int millimetres = HeightMMOfScreen(screen);
-    const double dpi = setting ? strtod(setting, NULL)
+    const double dpi = setting ? strtod(setting, nullptr)
                        : millimetres > 0
                            ? HeightOfScreen(screen) * MILLIMETRES_AN_INCH / millimetres
                            : ORDINARY_DPI;

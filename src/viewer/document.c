@@ -15,7 +15,7 @@ static void *load(void *argument)
         chiral_scene_bounds(shot->scene, shot->moments, 1, &file->bounds, &log->error))
         view_warm_up(shot, log);
     eventfd_write(file->done, 1);
-    return NULL;
+    return nullptr;
 }
 
 document *document_start(const char *path, const choices *chosen, int done, report *out)
@@ -23,20 +23,20 @@ document *document_start(const char *path, const choices *chosen, int done, repo
     document *file = malloc(sizeof *file);
     if (!file) {
         (void)fail_memory(out);
-        return NULL;
+        return nullptr;
     }
     *file = (document){.path = strdup(path), .chosen = *chosen, .done = done};
     clock_gettime(CLOCK_REALTIME_COARSE, &file->started); /* The clock that stamps files. */
-    if (file->path && pthread_create(&file->loader, NULL, load, file) == 0)
+    if (file->path && pthread_create(&file->loader, nullptr, load, file) == 0)
         return file;
     (void)fail_system(out, "%s: cannot be loaded: out of memory or threads", path);
     document_close(file);
-    return NULL;
+    return nullptr;
 }
 
 bool document_finish(document *file)
 {
-    pthread_join(file->loader, NULL);
+    pthread_join(file->loader, nullptr);
     return file->log.error.status == CHIRAL_OK;
 }
 

@@ -21,13 +21,13 @@ typedef struct document {
     chiral_bounds bounds;
 } document;
 
-/* NULL on failure. */
+/* Null on failure. */
 document *document_start(const char *path, const choices *chosen, int done, report *out);
 
 /* Waits for the loader. If it failed, the error is in the log. */
 bool document_finish(document *file);
 
-/* Only after document_finish. Takes NULL too. */
+/* Only after document_finish. Takes null too. */
 void document_close(document *file);
 
 #endif

@@ -84,7 +84,7 @@ static void take_event(session *s, const SDL_Event *event, double pixels)
 void window_take_events(const window *w, session *s)
 {
     int units;
-    SDL_GetWindowSize(w->handle, &units, NULL);
+    SDL_GetWindowSize(w->handle, &units, nullptr);
     const double pixels = (double)w->screen.width / units;
     for (SDL_Event event; !s->is_over && SDL_PollEvent(&event);)
         take_event(s, &event, pixels);

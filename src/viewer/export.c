@@ -43,7 +43,7 @@ void export_picture(session *s)
 {
     document *file = s->file;
     char name[NAME_MAX];
-    picture full = {0};
+    picture full = {};
     const bool claimed = picture_draw(&full, &file->shot, s->shown, 0, &file->log) &&
                          claim_name(file->path, name, &file->log);
     if (claimed &&

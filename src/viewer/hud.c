@@ -9,8 +9,8 @@
 
 enum { TEXT_SIZE = 2048, SMALLEST_FONT = 12 };
 
-#define ERROR_PANEL 0x9c1c1cf0U
-#define MARKER_PANEL 0xe8590cffU
+static constexpr uint32_t ERROR_PANEL = 0x9c1c1cf0U;
+static constexpr uint32_t MARKER_PANEL = 0xe8590cffU;
 
 typedef struct column {
     const chiral_image *screen;

@@ -24,7 +24,7 @@ static void toggle_parallel(session *s)
     /* A camera that fits the scene goes on fitting it. */
     if (!s->holds_camera && session_camera_may_be_fitted(s) &&
         !choices_get(&s->chosen, OPTION_FOV)) {
-        choices_set(&s->chosen, OPTION_ORTHO, is_parallel ? NULL : "on");
+        choices_set(&s->chosen, OPTION_ORTHO, is_parallel ? nullptr : "on");
     } else {
         session_hold_camera(s)->is_parallel = !is_parallel;
         rig_choose(&s->camera, &s->chosen);
@@ -101,7 +101,7 @@ static void step_camera(session *s, int step)
     const double index = step_through(s, CHIRAL_KIND_CAMERA, "camera", s->file->shot.follows, step);
     if (index == CHIRAL_NONE)
         return;
-    choices_take(&s->chosen, NULL, GROUP_CAMERA);
+    choices_take(&s->chosen, nullptr, GROUP_CAMERA);
     choices_set_numbers(&s->chosen, OPTION_CAMERA, &index, 1);
     s->holds_camera = s->is_flying = false;
     session_change(s);
@@ -121,7 +121,7 @@ static void step_animation(session *s, int step)
     if (index == CHIRAL_NONE)
         return;
     steady_camera(s);
-    choices_set(&s->chosen, OPTION_TIME, NULL);
+    choices_set(&s->chosen, OPTION_TIME, nullptr);
     choices_set_numbers(&s->chosen, OPTION_ANIMATION, &index, 1);
     session_change(s);
 }
@@ -161,7 +161,7 @@ static void step_up_axis(session *s, int step)
 
 static void reload(session *s)
 {
-    loading_again(s, NULL);
+    loading_again(s, nullptr);
 }
 
 static void toggle_status(session *s)
@@ -184,7 +184,7 @@ enum { NEEDS_FILE = 1, REVERSES = 2 /* With Shift. */, STEPS = NEEDS_FILE | REVE
 static const struct binding {
     int key;
     unsigned traits;
-    const char *label, *help; /* NULL where the row above covers it. */
+    const char *label, *help; /* Null where the row above covers it. */
     void (*act)(session *s);  /* Or else the next, with `value`. */
     void (*act_with)(session *s, int value);
     int value;

@@ -12,8 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SETTLE_SECONDS 0.08 /* For an exporter to go on to its next file. */
-#define QUIET_SECONDS 0.2   /* A quicker load would only flash its panel, and delay its picture. */
+static constexpr double SETTLE_SECONDS = 0.08; /* For an exporter to go on to its next file. */
+static constexpr double QUIET_SECONDS =
+    0.2; /* A quicker load would only flash its panel, and delay its picture. */
 
 static const playlist_entry *wanted(const session *s)
 {
@@ -37,12 +38,12 @@ static choices choices_for_wanted(const session *s)
 {
     const playlist_entry *entry = wanted(s);
     choices chosen = s->chosen;
-    choices_take(&chosen, entry->was_dropped ? NULL : &s->typed, GROUP_CAMERA | GROUP_POSE);
+    choices_take(&chosen, entry->was_dropped ? nullptr : &s->typed, GROUP_CAMERA | GROUP_POSE);
     if (!is_shown(s, entry->path)) {
         choices_take(&chosen, &s->typed, GROUP_INPUT);
         static const option_id particular[] = {OPTION_BASIS, OPTION_SCENE, OPTION_VARIANT};
         for (size_t i = 0; entry->was_dropped && i < COUNT_OF(particular); i++)
-            choices_set(&chosen, particular[i], NULL);
+            choices_set(&chosen, particular[i], nullptr);
     } else if (s->files.has_basis) {
         char axes[CHIRAL_BASIS_TEXT_SIZE];
         choices_set(&chosen, OPTION_BASIS, basis_word(s->files.basis, axes));
@@ -67,7 +68,7 @@ static void watch_files(session *s, const struct timespec *read_at)
 {
     watch_file(s, wanted(s)->path, read_at);
     const char *light = choices_get(&s->chosen, OPTION_ENV);
-    watch_file(s, light && text_ends_with(light, ".hdr") ? light : NULL, read_at);
+    watch_file(s, light && text_ends_with(light, ".hdr") ? light : nullptr, read_at);
     watch_file(s, choices_get(&s->chosen, OPTION_CAMERA_FILE), read_at);
     if (!is_shown(s, wanted(s)->path))
         return;
@@ -79,7 +80,7 @@ static void watch_files(session *s, const struct timespec *read_at)
 static bool start(session *s)
 {
     watch_clear(&s->files.saves);
-    watch_files(s, NULL);
+    watch_files(s, nullptr);
     const choices chosen = choices_for_wanted(s);
     s->files.start_at = INFINITY;
     s->files.job = document_start(wanted(s)->path, &chosen, s->files.job_done, s->out);
@@ -129,7 +130,7 @@ static void note_complaints(session *s)
 {
     loading *files = &s->files;
     int length = snprintf(files->complaints, sizeof files->complaints, "%s", files->error.message);
-    json_t *warnings = s->file ? s->file->log.warnings : NULL;
+    json_t *warnings = s->file ? s->file->log.warnings : nullptr;
     for (void *at = json_object_iter(warnings); at && length < (int)sizeof files->complaints;
          at = json_object_iter_next(warnings, at))
         length += snprintf(files->complaints + length, sizeof files->complaints - (size_t)length,
@@ -191,7 +192,7 @@ static void take_failure(session *s, const document *file)
         /* Another file's picture would pass for this one's. */
         if (!is_shown(s, file->path)) {
             document_close(s->file);
-            s->file = NULL;
+            s->file = nullptr;
             s->picked.node = CHIRAL_NONE;
             s->is_flying = false;
             s->needs_picture = true;
@@ -204,13 +205,13 @@ static void finish(session *s)
     loading *files = &s->files;
     document *file = files->job;
     const bool loaded = document_finish(file);
-    files->job = NULL;
+    files->job = nullptr;
     s->needs_overlay = true;
     if (strcmp(file->path, wanted(s)->path) != 0) {
         document_close(file);
         return;
     }
-    files->error = (chiral_error){0};
+    files->error = (chiral_error){};
     files->has_basis = files->has_basis && isfinite(files->start_at);
     if (loaded)
         show(s, file);
@@ -257,7 +258,7 @@ void loading_step(session *s, int step)
 
 void loading_drop(session *s, const char *path)
 {
-    report attempt = {0};
+    report attempt = {};
     if (playlist_add(&s->files.list, path, true, &attempt))
         want_another(s);
     else

@@ -17,7 +17,7 @@ void loading_step(session *s, int step);
 
 void loading_drop(session *s, const char *path);
 
-/* Reads the shown file again. `basis` is NULL for the one that it has. */
+/* Reads the shown file again. `basis` is null for the one that it has. */
 void loading_again(session *s, const chiral_basis *basis);
 
 /* The basis that the shown file has, or is about to have. */

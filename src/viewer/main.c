@@ -88,7 +88,7 @@ static void run_session(session *s, const request *asked)
     if (s->out->error.status != CHIRAL_OK)
         return;
     const chiral_settings stated = stated_settings(s, asked);
-    window w = {0};
+    window w = {};
     if (window_open(&w, s, stated.width, stated.height, !asked->given[OPTION_SIZE]) &&
         window_follow_size(&w, s)) {
         if (asked->measured_frames)
@@ -116,7 +116,7 @@ int main(int count, char **arguments)
 {
     report_prepare_streams();
     report out;
-    request asked = {0};
+    request asked = {};
     if (report_start(&out) && request_parse(&asked, &view_command, arguments + (count > 0), &out)) {
         if (asked.help)
             help_print_command(&view_command);

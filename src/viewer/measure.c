@@ -12,8 +12,8 @@ static const char *const part_names[PART_COUNT] = {"frame", "  render", "  blit"
 
 void measure_report(const frame_times *frames, size_t count, const session *s)
 {
-    double mean_ms[PART_COUNT] = {0}, most_ms[PART_COUNT] = {0};
-    int at_level[QUALITY_LEVELS] = {0};
+    double mean_ms[PART_COUNT] = {}, most_ms[PART_COUNT] = {};
+    int at_level[QUALITY_LEVELS] = {};
     for (const frame_times *each = frames; each < frames + count; each++) {
         const double seconds[PART_COUNT] = {each->whole, each->render, each->blit,
                                             each->whole - each->render - each->blit};

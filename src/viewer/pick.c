@@ -27,7 +27,7 @@ bool pick_at(const view *shot, uint32_t x, uint32_t y, pick *found, report *out)
 {
     static const pass needed[] = {PASS_INSTANCE, PASS_TRIANGLE, PASS_DEPTH, PASS_BARYCENTRIC};
     *found = (pick){.x = x, .y = y, .node = CHIRAL_NONE};
-    frame_buffers buffers = {0};
+    frame_buffers buffers = {};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(needed); i++)
         ok = buffers_add(&buffers, needed[i], &shot->settings, out);

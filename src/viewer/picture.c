@@ -7,7 +7,7 @@
 void picture_release(picture *drawn)
 {
     buffers_release(&drawn->buffers);
-    *drawn = (picture){0};
+    *drawn = (picture){};
 }
 
 static bool make_room(picture *drawn, pass kind, const chiral_settings *settings, report *out)
@@ -26,13 +26,13 @@ bool picture_draw(picture *drawn, const view *shot, pass shown, int level, repor
 
     view coarse = *shot;
     quality_apply(level, &coarse.settings);
-    frame_buffers used = {0};
+    frame_buffers used = {};
     chiral_array *array = &used.arrays[shown];
     *array = drawn->buffers.arrays[shown];
     array->width = coarse.settings.width;
     array->height = coarse.settings.height;
     const chiral_target target = buffers_target(&used);
-    drawn->image = (chiral_image){0};
+    drawn->image = (chiral_image){};
     if (!view_draw(&coarse, 0, &target, out))
         return false;
     drawn->image = (chiral_image){array->width, array->height, colors->values};

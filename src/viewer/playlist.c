@@ -30,9 +30,8 @@ static bool append(playlist *list, const char *path, report *out)
     return true;
 }
 
-static bool append_if_model(void *list, const char *path, const char *relative, report *out)
+static bool append_if_model(void *list, const char *path, const char *, report *out)
 {
-    (void)relative;
     return !chiral_path_is_input(path) || is_other_json(path) || append(list, path, out);
 }
 

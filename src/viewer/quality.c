@@ -2,10 +2,13 @@
 
 #include <math.h>
 
-#define BUDGET_SECONDS 0.0135 /* A sixtieth of a second, less the overlay and the blit. */
-#define HEADROOM 0.9          /* A finer level must fit this share, or the two would alternate. */
-#define WORTHWHILE 1.2        /* What a coarser level must gain where none is fast enough. */
-#define HOPELESS 3.0          /* Budgets: a level this slow gets no second chance. */
+static constexpr double BUDGET_SECONDS =
+    0.0135; /* A sixtieth of a second, less the overlay and the blit. */
+static constexpr double HEADROOM =
+    0.9; /* A finer level must fit this share, or the two would alternate. */
+static constexpr double WORTHWHILE =
+    1.2; /* What a coarser level must gain where none is fast enough. */
+static constexpr double HOPELESS = 3.0; /* Budgets: a level this slow gets no second chance. */
 
 /* A trial of the next finer level waits this many times as long as it is expected to take, since it
  * may be wasted. Each failure triples that. */

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#define LOOK_DEGREES 90.0
+static constexpr double LOOK_DEGREES = 90.0;
 
 /* The limits of the wheel, in sizes of the scene. */
-#define NEAREST 1e-5
-#define FARTHEST 1e3
+static constexpr double NEAREST = 1e-5;
+static constexpr double FARTHEST = 1e3;
 
 static const chiral_basis seen = {CHIRAL_PLUS_X, CHIRAL_PLUS_Y, CHIRAL_PLUS_Z};
 
@@ -63,8 +63,8 @@ static void slide(rig *held, double x, double y)
 static chiral_transform frame_about(chiral_basis basis, chiral_vec3 direction)
 {
     /* A camera that looks that way has it as a unit vector, and another across it. */
-    chiral_camera camera = {0};
-    chiral_camera_look_at(basis, (chiral_vec3){0}, direction, NULL, &camera, NULL);
+    chiral_camera camera = {};
+    chiral_camera_look_at(basis, (chiral_vec3){}, direction, nullptr, &camera, nullptr);
     const chiral_vec3 u = camera.forward, f = camera.up;
     const double hand = chiral_basis_is_left_handed(basis) ? 1 : -1;
     return (chiral_transform){{{hand * (u.y * f.z - u.z * f.y), u.x, f.x, 0},
@@ -77,7 +77,7 @@ static chiral_spherical angles_of(const rig *held, chiral_vec3 direction, double
     chiral_transform inverse = chiral_transform_identity();
     chiral_transform_invert(&held->frame, &inverse);
     return chiral_spherical_from_cartesian(
-        seen, chiral_transform_direction(&inverse, moved((chiral_vec3){0}, direction, sign)));
+        seen, chiral_transform_direction(&inverse, moved((chiral_vec3){}, direction, sign)));
 }
 
 void rig_set_scene(rig *held, const chiral_bounds *scene)
@@ -85,7 +85,7 @@ void rig_set_scene(rig *held, const chiral_bounds *scene)
     const bool is_empty = scene->min.x > scene->max.x;
     const double size = is_empty ? 0 : distance(scene->min, scene->max);
     held->scene_centre =
-        is_empty ? (chiral_vec3){0} : moved(scene->min, moved(scene->max, scene->min, -1), 0.5);
+        is_empty ? (chiral_vec3){} : moved(scene->min, moved(scene->max, scene->min, -1), 0.5);
     held->scene_size = size > 0 ? size : 1;
 }
 
@@ -120,7 +120,7 @@ static void choose_vector(choices *chosen, option_id id, chiral_vec3 vector)
 
 void rig_choose(const rig *held, choices *chosen)
 {
-    choices_take(chosen, NULL, GROUP_CAMERA);
+    choices_take(chosen, nullptr, GROUP_CAMERA);
     chiral_spherical at = held->position;
     double fov_degrees = held->fov_degrees;
     if (held->is_parallel) {

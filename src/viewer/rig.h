@@ -8,7 +8,7 @@
 
 #include "choices.h"
 
-#define RIG_ORBIT_DEGREES 200.0 /* For a drag from top to bottom. */
+static constexpr double RIG_ORBIT_DEGREES = 200.0; /* For a drag from top to bottom. */
 
 typedef struct rig {
     chiral_transform frame; /* Its columns are the right, up and forward of the angles. */

@@ -6,8 +6,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-#define REST_SECONDS 0.15 /* This long after a move, the picture is drawn in full. */
-#define NOTICE_SECONDS 4.0
+static constexpr double REST_SECONDS =
+    0.15; /* This long after a move, the picture is drawn in full. */
+static constexpr double NOTICE_SECONDS = 4.0;
 
 bool session_open(session *s, const request *asked, report *out)
 {
@@ -123,7 +124,7 @@ void session_move_camera(session *s)
 void session_face(session *s, chiral_spherical direction)
 {
     const chiral_lens *lens = &s->file->shot.camera.lens;
-    choices_take(&s->chosen, NULL, GROUP_CAMERA);
+    choices_take(&s->chosen, nullptr, GROUP_CAMERA);
     choices_set_numbers(&s->chosen, OPTION_ORBIT,
                         (double[]){direction.theta_degrees, direction.phi_degrees}, 2);
     if (lens->projection == CHIRAL_PARALLEL)
@@ -180,7 +181,7 @@ static bool draw_at(session *s, int level)
         keep_view_error(s, &file->log.error);
         return false;
     }
-    s->view_error = (chiral_error){0};
+    s->view_error = (chiral_error){};
     s->drawn_level = level;
     s->drawn_seconds = seconds_now() - start;
     return true;

@@ -15,7 +15,7 @@
 /* Which file is wanted, and how reading it goes: see loading.h. */
 typedef struct loading {
     playlist list;
-    document *job;      /* Being read, or NULL. */
+    document *job;      /* Being read, or null. */
     int job_done;       /* Becomes readable when it has been. */
     double start_at;    /* When to read the list's current file; INFINITY for never. */
     double announce_at; /* When to say that the job is under way; INFINITY once that shows. */
@@ -44,7 +44,7 @@ typedef struct session {
 
     choices typed, chosen; /* At the start, and now. */
     loading files;
-    document *file; /* What is shown, or NULL. */
+    document *file; /* What is shown, or null. */
 
     rig camera;
     mouse_state mouse;

@@ -4,7 +4,6 @@
 #define VIEWER_WATCH_H
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <time.h>
 
 typedef struct watch {

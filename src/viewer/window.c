@@ -11,7 +11,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define SCREEN_SHARE 0.9 /* Leaves room for a title bar. */
+static constexpr double SCREEN_SHARE = 0.9; /* Leaves room for a title bar. */
 #define USE_RENDER "chiral render INPUT -o OUT.png needs none"
 
 static bool is_set(const char *variable)
@@ -51,7 +51,7 @@ static void *ring_bell(void *argument)
         if (epoll_wait(w->bell_set, &ready, 1, -1) != 1)
             continue;
         if (ready.data.fd == w->bell_stop)
-            return NULL;
+            return nullptr;
         SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
     }
 }
@@ -67,7 +67,7 @@ static bool hang_bell(window *w, const session *s)
         struct epoll_event wanted = {.events = EPOLLIN | EPOLLET, .data.fd = sources[i]};
         ok = sources[i] < 0 || epoll_ctl(w->bell_set, EPOLL_CTL_ADD, sources[i], &wanted) == 0;
     }
-    w->has_bell = ok && (errno = pthread_create(&w->bell, NULL, ring_bell, w)) == 0;
+    w->has_bell = ok && (errno = pthread_create(&w->bell, nullptr, ring_bell, w)) == 0;
     return w->has_bell || fail_system(s->out, "the viewer cannot start: %s", strerror(errno));
 }
 
@@ -75,7 +75,7 @@ static bool hang_bell(window *w, const session *s)
 static double pixels_per_unit(const window *w)
 {
     int units;
-    SDL_GetWindowSize(w->handle, &units, NULL);
+    SDL_GetWindowSize(w->handle, &units, nullptr);
     const SDL_Surface *surface = SDL_GetWindowSurface(w->handle);
     return surface && units > 0 ? (double)surface->w / units : 1;
 }
@@ -132,7 +132,7 @@ void window_close(window *w)
         return;
     if (w->has_bell) {
         eventfd_write(w->bell_stop, 1);
-        pthread_join(w->bell, NULL);
+        pthread_join(w->bell, nullptr);
     }
     close(w->bell_set);
     close(w->bell_stop);
@@ -146,9 +146,9 @@ void window_wait(double until)
 {
     const double milliseconds = ceil((until - seconds_now()) * 1e3);
     if (isinf(until))
-        SDL_WaitEvent(NULL);
+        SDL_WaitEvent(nullptr);
     else if (milliseconds > 0)
-        SDL_WaitEventTimeout(NULL, (int)milliseconds);
+        SDL_WaitEventTimeout(nullptr, (int)milliseconds);
 }
 
 bool window_follow_size(window *w, session *s)

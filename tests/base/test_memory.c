@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void blocks_are_aligned_zeroed_and_padded(void **state)
+static void blocks_are_aligned_zeroed_and_padded(void **)
 {
-    (void)state;
     static const size_t sizes[] = {0, 1, 63, 64, 4097, (1 << 20) - 64, (2 << 20) - 1, 2 << 20};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         uint8_t *block = memory_allocate_zeroed(sizes[i], 1);
@@ -19,10 +18,9 @@ static void blocks_are_aligned_zeroed_and_padded(void **state)
     }
 }
 
-static void sizes_that_overflow_are_refused(void **state)
+static void sizes_that_overflow_are_refused(void **)
 {
-    (void)state;
-    arena owner = {0};
+    arena owner = {};
     assert_null(memory_allocate(SIZE_MAX / 4 + 2, 4));
     assert_null(memory_allocate(SIZE_MAX - 8, 1));
     assert_null(memory_allocate_zeroed(2, SIZE_MAX / 2 + 1));
@@ -30,10 +28,9 @@ static void sizes_that_overflow_are_refused(void **state)
     assert_null(arena_allocate(&owner, SIZE_MAX - 8, 1));
 }
 
-static void arrays_grow_geometrically_and_survive_failure(void **state)
+static void arrays_grow_geometrically_and_survive_failure(void **)
 {
-    (void)state;
-    ARRAY(uint32_t) squares = {0};
+    ARRAY(uint32_t) squares = {};
     int growths = 0;
     for (uint32_t i = 0; i < 50000; i++) {
         growths += squares.count == squares.capacity;
@@ -47,11 +44,10 @@ static void arrays_grow_geometrically_and_survive_failure(void **state)
     free(squares.items);
 }
 
-static void arena_allocations_are_aligned_and_apart(void **state)
+static void arena_allocations_are_aligned_and_apart(void **)
 {
-    (void)state;
     enum { COUNT = 250 };
-    arena owner = {0};
+    arena owner = {};
     uint64_t seed = 1;
     for (int round = 0; round < 3; round++) {
         uint8_t *starts[COUNT];
@@ -72,12 +68,11 @@ static void arena_allocations_are_aligned_and_apart(void **state)
     }
 }
 
-static void arenas_copy_and_adopt(void **state)
+static void arenas_copy_and_adopt(void **)
 {
-    (void)state;
-    arena owner = {0};
+    arena owner = {};
     const double values[] = {1.5, -2, 3};
-    assert_non_null(arena_copy(&owner, NULL, 0, 8));
+    assert_non_null(arena_copy(&owner, nullptr, 0, 8));
     assert_memory_equal(arena_copy(&owner, values, 3, sizeof *values), values, sizeof values);
     assert_string_equal(arena_copy_text(&owner, "handedness", 4), "hand");
     assert_true(arena_adopt(&owner, memory_allocate(100, 1)));
@@ -94,5 +89,5 @@ int main(void)
         cmocka_unit_test(arena_allocations_are_aligned_and_apart),
         cmocka_unit_test(arenas_copy_and_adopt),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

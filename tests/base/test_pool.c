@@ -46,9 +46,8 @@ typedef struct meeting {
     atomic_uint arrived, rounding_to_nearest;
 } meeting;
 
-static void meet(void *context, size_t index, uint32_t thread)
+static void meet(void *context, size_t, uint32_t)
 {
-    (void)index, (void)thread;
     meeting *place = context;
     place->rounding_to_nearest += fegetround() == FE_TONEAREST;
     for (place->arrived++; place->arrived < place->expected;)
@@ -63,9 +62,8 @@ static uint32_t threads_rounding_to_nearest(thread_pool *pool)
     return place.rounding_to_nearest;
 }
 
-static void every_index_runs_once(void **state)
+static void every_index_runs_once(void **)
 {
-    (void)state;
     static const uint32_t thread_counts[] = {0, 1, 2, 7, 64};
     static const size_t task_counts[] = {0, 1, 2, 3, 63, MOST_TASKS - 1};
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
@@ -74,12 +72,11 @@ static void every_index_runs_once(void **state)
             assert_true(visits_each_once(pool, task_counts[j]));
         pool_destroy(pool);
     }
-    assert_true(visits_each_once(NULL, 10));
+    assert_true(visits_each_once(nullptr, 10));
 }
 
-static void many_short_loops_lose_nothing(void **state)
+static void many_short_loops_lose_nothing(void **)
 {
-    (void)state;
     thread_pool *pool = pool_create(4);
     uint64_t seed = 1;
     for (int loop = 0; loop < 20000; loop++) {
@@ -92,9 +89,8 @@ static void many_short_loops_lose_nothing(void **state)
     pool_destroy(pool);
 }
 
-static void a_forked_child_gets_workers_of_its_own(void **state)
+static void a_forked_child_gets_workers_of_its_own(void **)
 {
-    (void)state;
     if (__tsan_init)
         skip(); /* ThreadSanitizer cannot start threads after a fork. */
     thread_pool *used = pool_create(3), *only_destroyed = pool_create(3);
@@ -115,9 +111,8 @@ static void a_forked_child_gets_workers_of_its_own(void **state)
     pool_destroy(only_destroyed);
 }
 
-static void the_callers_rounding_is_kept_out_and_given_back(void **state)
+static void the_callers_rounding_is_kept_out_and_given_back(void **)
 {
-    (void)state;
     thread_pool *pool = pool_create(3);
     fesetround(FE_UPWARD);
     const uint32_t outside = threads_rounding_to_nearest(pool);
@@ -132,9 +127,8 @@ static void the_callers_rounding_is_kept_out_and_given_back(void **state)
     pool_destroy(pool);
 }
 
-static void thread_counts_respect_the_mask_and_the_ceiling(void **state)
+static void thread_counts_respect_the_mask_and_the_ceiling(void **)
 {
-    (void)state;
     cpu_set_t callers, one;
     assert_int_equal(sched_getaffinity(0, sizeof callers, &callers), 0);
     assert_in_range(cores_available(), 1, CPU_COUNT(&callers));
@@ -159,5 +153,5 @@ int main(void)
         cmocka_unit_test(the_callers_rounding_is_kept_out_and_given_back),
         cmocka_unit_test(thread_counts_respect_the_mask_and_the_ceiling),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,9 +4,8 @@
 
 #include <chiral/utility.h>
 
-static void suggestions_are_the_nearest_word_or_none(void **state)
+static void suggestions_are_the_nearest_word_or_none(void **)
 {
-    (void)state;
     const char *const words[] = {"size", "samples", "shadows", "background", "up"};
     const char *const pairs[][2] = {{"szie", "size"},        {"sample", "samples"},
                                     {"SHADOW", "shadows"},   {"back", "background"},
@@ -23,5 +22,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suggestions_are_the_nearest_word_or_none),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,15 +17,15 @@ enum { VIEW_COUNT = 120, FEW_FILES = 1000, MANY_FILES = 10000 };
 static void save(const chiral_scene *scene, const char *path)
 {
     chiral_error error;
-    require(chiral_scene_save(scene, path, NULL, &error), error.message);
+    require(chiral_scene_save(scene, path, nullptr, &error), error.message);
 }
 
 /* 20,000 triangles. */
 static void write_part(const void *path)
 {
-    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), NULL));
+    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), nullptr));
     const chiral_id grey = generate_material(scene, generate_grey());
-    generate_node(scene, generate_surface(scene, surface_knot, 250, 40, grey), (vec3){0}, 0);
+    generate_node(scene, generate_surface(scene, surface_knot, 250, 40, grey), (vec3){}, 0);
     save(scene, path);
 }
 

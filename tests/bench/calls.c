@@ -57,14 +57,14 @@ static bool move_nodes(subject *s)
 static bool pose(subject *s)
 {
     chiral_pose *posed = chiral_pose_create(s->scene, chiral_moment_default(), &s->error);
-    const bool done = posed != NULL;
+    const bool done = posed != nullptr;
     chiral_pose_destroy(posed);
     return done;
 }
 
 static bool find_bounds(subject *s)
 {
-    return chiral_scene_bounds(s->scene, NULL, 0, &(chiral_bounds){0}, &s->error);
+    return chiral_scene_bounds(s->scene, nullptr, 0, &(chiral_bounds){}, &s->error);
 }
 
 static bool frame(subject *s)
@@ -78,7 +78,7 @@ static bool frame_views(subject *s)
     const chiral_framing framing = chiral_framing_default();
     chiral_views views = chiral_views_default();
     views.count = VIEWS;
-    return chiral_camera_frame_views(s->scene, &framing, &views, (chiral_camera[VIEWS]){0},
+    return chiral_camera_frame_views(s->scene, &framing, &views, (chiral_camera[VIEWS]){},
                                      &s->error);
 }
 
@@ -107,13 +107,13 @@ static bool render_passes(subject *s)
 
 static bool save(subject *s)
 {
-    return chiral_scene_save(s->scene, "calls.glb", NULL, &s->error);
+    return chiral_scene_save(s->scene, "calls.glb", nullptr, &s->error);
 }
 
 static bool load(subject *s)
 {
-    s->loaded = chiral_scene_load("calls.glb", NULL, &s->error);
-    return s->loaded != NULL;
+    s->loaded = chiral_scene_load("calls.glb", nullptr, &s->error);
+    return s->loaded != nullptr;
 }
 
 static bool convert(subject *s)
@@ -125,7 +125,7 @@ static bool convert(subject *s)
 
 static bool match(subject *s)
 {
-    return chiral_scene_match(s->scene, s->loaded, NULL, &(chiral_match){0}, &s->error);
+    return chiral_scene_match(s->scene, s->loaded, nullptr, &(chiral_match){}, &s->error);
 }
 
 static bool destroy(subject *s)
@@ -159,7 +159,7 @@ static const struct {
 
 static void time_calls(subject *s, double least_ms[COUNT_OF(CALLS)])
 {
-    chiral_scene *donor = require_memory(chiral_scene_create(chiral_basis_default(), NULL));
+    chiral_scene *donor = require_memory(chiral_scene_create(chiral_basis_default(), nullptr));
     generate_surface(donor, surface_knot, s->size->across, s->size->down,
                      generate_material(donor, generate_grey()));
     s->source = donor->parts.items->geometry;

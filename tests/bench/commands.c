@@ -44,8 +44,9 @@ static void write_input(const void *context)
     const bool has_sample = find_sample(input, path);
     const workload job = has_sample ? workload_load(path) : input->make();
     chiral_error error;
-    require(chiral_scene_save(job.scene, has_sample ? input->name : input->stand_in, NULL, &error),
-            error.message);
+    require(
+        chiral_scene_save(job.scene, has_sample ? input->name : input->stand_in, nullptr, &error),
+        error.message);
 }
 
 static bool is_installed(const char *program)
@@ -72,7 +73,7 @@ static pid_t start_display(void)
         snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         execlp("Xvfb", "Xvfb", "-displayfd", descriptor, "-screen", "0", "1280x1280x24", "-noreset",
-               "-nolisten", "tcp", (char *)NULL);
+               "-nolisten", "tcp", (char *)nullptr);
         _exit(EXIT_FAILURE);
     }
     close(ends[1]);
@@ -141,6 +142,6 @@ void print_commands(const session *asked)
     folder_leave();
     if (has_peer) {
         kill(display, SIGTERM);
-        waitpid(display, NULL, 0);
+        waitpid(display, nullptr, 0);
     }
 }

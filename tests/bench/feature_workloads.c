@@ -40,7 +40,7 @@ workload workload_environment(void)
     const blob file = workload_sky_file();
     chiral_error error;
     job.scene->environment =
-        environment_decode((byte_span){file.bytes, file.size}, "sky", UINT32_MAX, NULL, &error);
+        environment_decode((byte_span){file.bytes, file.size}, "sky", UINT32_MAX, nullptr, &error);
     require(job.scene->environment, error.message);
     free(file.bytes);
     job.settings.lighting = CHIRAL_LIGHTING_IMAGE;
@@ -104,7 +104,7 @@ workload workload_blending(void)
         film.color = colors[i];
         const chiral_id material = generate_material(job.scene, film);
         generate_node(job.scene, generate_surface(job.scene, surface_knot, 360, 32, material),
-                      (vec3){0}, 25 * i - 10);
+                      (vec3){}, 25 * i - 10);
     }
     return job;
 }
@@ -145,7 +145,7 @@ workload workload_points(void)
     cloud.colors = colors;
     chiral_error error;
     generate_node(job.scene, require_id(chiral_scene_add_mesh(job.scene, &cloud, &error), &error),
-                  (vec3){0}, 0);
+                  (vec3){}, 0);
     free(positions);
     return job;
 }

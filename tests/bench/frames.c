@@ -22,11 +22,11 @@ static const struct standard_row {
     workload (*make)(void);
     bool has_peer;
 } STANDARD_ROWS[] = {
-    {"bunny", NULL, true},
-    {"dense", NULL, true},
-    {"helmet", NULL, true},
-    {"sponza", NULL, true},
-    {"cubes", NULL, true},
+    {"bunny", nullptr, true},
+    {"dense", nullptr, true},
+    {"helmet", nullptr, true},
+    {"sponza", nullptr, true},
+    {"cubes", nullptr, true},
     {"knot", workload_knot, true},
     {"million", workload_million, true},
     {"globe", workload_globe, true},
@@ -128,7 +128,7 @@ typedef struct duel {
 
 static duel time_both(trial *row, const char *view, size_t rounds, size_t frames)
 {
-    peer *rival = row->has_peer ? peer_create(&row->job) : NULL;
+    peer *rival = row->has_peer ? peer_create(&row->job) : nullptr;
     contender both[] = {{.run = draw, .context = row}, {.run = peer_draw, .context = rival}};
     measure(both, rival ? 2 : 1, rounds, frames);
     save_picture(row, view, "chiral");
@@ -185,7 +185,7 @@ static chiral_camera move_camera(chiral_camera camera, vec3 center, vec3 up,
                                  const struct camera_move *move)
 {
     const chiral_transform turn = chiral_transform_from_trs(
-        (vec3){0}, chiral_quat_from_axis(up, move->degrees), (vec3){1, 1, 1});
+        (vec3){}, chiral_quat_from_axis(up, move->degrees), (vec3){1, 1, 1});
     const vec3 away = chiral_transform_direction(&turn, vec3_sub(camera.eye, center));
     camera.eye = vec3_add(center, vec3_scale(away, move->distance));
     camera.forward = chiral_transform_direction(&turn, camera.forward);
@@ -202,7 +202,7 @@ static void print_camera_cells(trial *row)
     const vec3 up = chiral_axis_vector(row->job.scene->basis.up);
     chiral_bounds bounds;
     chiral_error error;
-    require(chiral_scene_bounds(row->job.scene, NULL, 0, &bounds, &error), error.message);
+    require(chiral_scene_bounds(row->job.scene, nullptr, 0, &bounds, &error), error.message);
     row->job.settings.may_be_empty = true;
     for (size_t i = 0; i < COUNT_OF(MOVES); i++) {
         row->job.camera = move_camera(own, bounds_center(&bounds), up, &MOVES[i]);
@@ -261,7 +261,7 @@ static void prepare_environment(void *file)
 {
     thread_pool *pool = require_memory(pool_create(0));
     chiral_environment_destroy(
-        require_memory(environment_decode(*(byte_span *)file, "sky", UINT32_MAX, pool, NULL)));
+        require_memory(environment_decode(*(byte_span *)file, "sky", UINT32_MAX, pool, nullptr)));
     pool_destroy(pool);
 }
 

@@ -4,7 +4,7 @@
 #include "scene/shapes.h"
 #include "support/check.h"
 
-static const double TURN = 2 * MATH_PI;
+static constexpr double TURN = 2 * MATH_PI;
 
 static vec3 trefoil(double t)
 {
@@ -82,8 +82,8 @@ chiral_id generate_surface(chiral_scene *scene, surface_function *surface, uint3
         .vertex_count = count,
         .positions = arrays.positions,
         .normals = arrays.normals,
-        .tangents = textured ? arrays.tangents : NULL,
-        .uvs = {textured ? arrays.uvs : NULL},
+        .tangents = textured ? arrays.tangents : nullptr,
+        .uvs = {textured ? arrays.uvs : nullptr},
         .index_count = corners,
         .indices = indices,
         .material = material,

@@ -64,7 +64,7 @@ static void release_patch(const patch *made)
 static void write_with_library(const model_plan *plan, const char *path)
 {
     chiral_error error;
-    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), NULL));
+    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), nullptr));
     for (uint32_t i = 0; i < plan->patches; i++) {
         patch made = make_patch(plan, i);
         chiral_material material = chiral_material_default();
@@ -77,7 +77,7 @@ static void write_with_library(const model_plan *plan, const char *path)
         require_id(chiral_scene_add_node(scene, &node, &error), &error);
         release_patch(&made);
     }
-    require(chiral_scene_save(scene, path, NULL, &error), error.message);
+    require(chiral_scene_save(scene, path, nullptr, &error), error.message);
     chiral_scene_destroy(scene);
 }
 
@@ -195,16 +195,15 @@ static void write_3mf(const model_plan *plan, const char *path)
     free(text);
 }
 
-static void load_and_draw(const model_plan *plan, const char *path)
+static void load_and_draw(const model_plan *, const char *path)
 {
-    (void)plan;
     static uint8_t pixels[4 * SIDE * SIDE];
     chiral_error error;
     chiral_camera camera;
     chiral_settings settings = chiral_settings_default();
     settings.width = settings.height = SIDE;
-    chiral_scene *scene = chiral_scene_load(path, NULL, &error);
-    chiral_renderer *renderer = require_memory(chiral_renderer_create(NULL, NULL));
+    chiral_scene *scene = chiral_scene_load(path, nullptr, &error);
+    chiral_renderer *renderer = require_memory(chiral_renderer_create(nullptr, nullptr));
     require(scene && chiral_scene_camera(scene, &settings, &camera, &error) &&
                 chiral_render(renderer, scene, &camera, &settings,
                               &(chiral_target){.color = pixels}, &error),
@@ -213,11 +212,10 @@ static void load_and_draw(const model_plan *plan, const char *path)
     chiral_scene_destroy(scene);
 }
 
-static void load(const model_plan *plan, const char *path)
+static void load(const model_plan *, const char *path)
 {
-    (void)plan;
     chiral_error error;
-    chiral_scene *scene = chiral_scene_load(path, NULL, &error);
+    chiral_scene *scene = chiral_scene_load(path, nullptr, &error);
     require(scene, error.message);
     chiral_scene_destroy(scene);
 }
@@ -276,7 +274,7 @@ static cost least_cost(step *work, const char *path, int runs)
 {
     cost least = {INFINITY, INFINITY, INFINITY};
     for (int i = 0; i < runs; i++) {
-        const cost run = run_apart(work, NULL, path);
+        const cost run = run_apart(work, nullptr, path);
         least = (cost){fmin(least.ms, run.ms), fmin(least.cpu_ms, run.cpu_ms),
                        fmin(least.megabytes, run.megabytes)};
     }
@@ -285,7 +283,7 @@ static cost least_cost(step *work, const char *path, int runs)
 
 static void print_loading(const format *kind)
 {
-    struct stat status = {0};
+    struct stat status = {};
     write_file(kind, TRIANGLES, MILLION);
     require(stat(kind->path, &status) == 0, kind->path);
     const double megabytes = 1e-6 * (double)status.st_size;
@@ -320,7 +318,7 @@ int main(int argc, char **argv)
     const bool times_growth = argc == 1 || strcmp(argv[1], "growth") == 0;
     require(argc <= 3 && (times_loading || times_growth),
             "usage: chiral_growth [loading|growth [FORMAT]]");
-    const char *only = argc == 3 ? argv[2] : NULL;
+    const char *only = argc == 3 ? argv[2] : nullptr;
     char folder[] = "/tmp/chiral-growth-XXXXXX";
     require(mkdtemp(folder) && chdir(folder) == 0, "cannot make a folder in /tmp");
     if (times_loading)

@@ -64,13 +64,13 @@ bool is_listed(const char *name, const char *list)
 static session parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"isa", required_argument, NULL, 'i'},    {"samples", required_argument, NULL, 's'},
-        {"only", required_argument, NULL, 'o'},   {"rounds", required_argument, NULL, 'r'},
-        {"frames", required_argument, NULL, 'f'}, {"pictures", required_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"isa", required_argument, nullptr, 'i'},    {"samples", required_argument, nullptr, 's'},
+        {"only", required_argument, nullptr, 'o'},   {"rounds", required_argument, nullptr, 'r'},
+        {"frames", required_argument, nullptr, 'f'}, {"pictures", required_argument, nullptr, 'p'},
+        {"help", no_argument, nullptr, 'h'},         {0},
     };
     session asked = {.rounds = 5, .frames = 10, .only = ""};
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
         if (option == 'i') {
             asked.isa = parse_isa(optarg);
         } else if (option == 's') {
@@ -102,7 +102,7 @@ static bool is_table_name(const char *name, size_t length)
     return false;
 }
 
-/* The list of tables to print, or NULL for all. Scenes and models alone get the table of frames. */
+/* The list of tables to print, or null for all. Scenes and models alone get the table of frames. */
 static const char *choose_tables(const session *asked)
 {
     bool names_table = false;
@@ -113,13 +113,13 @@ static const char *choose_tables(const session *asked)
         require(is_table_name(list, length) || is_scene_name(list, length),
                 "--only has a name that is no table or scene; docs/performance.md lists them");
     }
-    return names_table ? asked->only : *asked->only || *asked->models ? "frames" : NULL;
+    return names_table ? asked->only : *asked->only || *asked->models ? "frames" : nullptr;
 }
 
 static void print_heading(const session *asked)
 {
     blob cpus;
-    if (file_read("/proc/cpuinfo", UINT32_MAX, &cpus, NULL)) {
+    if (file_read("/proc/cpuinfo", UINT32_MAX, &cpus, nullptr)) {
         const char *line = strstr((const char *)cpus.bytes, "model name");
         char model[128];
         if (line && sscanf(line, "model name : %127[^\n]", model) == 1)
@@ -136,7 +136,7 @@ int main(int argc, char **argv)
 {
     const session asked = parse_options(argc, argv);
     const char *tables = choose_tables(&asked);
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     print_heading(&asked);
     for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
         if (tables && !is_listed(TABLES[i].name, tables))

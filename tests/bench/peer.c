@@ -73,7 +73,7 @@ static GLuint upload_mesh(peer *self, const chiral_mesh *mesh)
                 upload(GL_ARRAY_BUFFER, arrays[i], sizeof(float) * widths[i] * mesh->vertex_count)};
         glBindBuffer(GL_ARRAY_BUFFER, last->buffer);
         glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, widths[i], GL_FLOAT, GL_FALSE, 0, NULL);
+        glVertexAttribPointer(i, widths[i], GL_FLOAT, GL_FALSE, 0, nullptr);
     }
     if (mesh->indices)
         upload(GL_ELEMENT_ARRAY_BUFFER, mesh->indices, sizeof *mesh->indices * mesh->index_count);
@@ -92,8 +92,8 @@ static GLuint texture_of(peer *self, const chiral_map *map)
     if (*texture)
         return *texture;
     const scene_image *image = &self->scene->images.items[map->image];
-    chiral_image decoded = {0};
-    if (!image->pixels && !image_decode(image->file, &image->header, &decoded, NULL))
+    chiral_image decoded = {};
+    if (!image->pixels && !image_decode(image->file, &image->header, &decoded, nullptr))
         return 0;
     glGenTextures(1, texture);
     glBindTexture(GL_TEXTURE_2D, *texture);
@@ -127,7 +127,7 @@ static void complete_batch(peer *self, batch *next, bool deformed)
 {
     const chiral_mesh *mesh = &next->part->geometry;
     const chiral_material material = next->material == CHIRAL_NONE
-                                         ? material_fallback(mesh->colors != NULL)
+                                         ? material_fallback(mesh->colors != nullptr)
                                          : self->scene->materials.items[next->material].values;
     next->double_sided = material.double_sided;
     if (mesh->uvs[0]) {
@@ -173,7 +173,7 @@ static void add_draws(peer *self, const placement *placed, vec3 eye,
             .clockwise = chiral_transform_determinant(&view_from_mesh) < 0,
         };
         const batch *last =
-            self->batches.count ? &self->batches.items[self->batches.count - 1] : NULL;
+            self->batches.count ? &self->batches.items[self->batches.count - 1] : nullptr;
         if (!last || last->part != part || last->material != next.material ||
             last->clockwise != next.clockwise) {
             complete_batch(self, &next, placed->deformed);
@@ -222,7 +222,7 @@ static vec3 direction_to_sun(const peer *self)
 static void list_draws(peer *self, const chiral_camera *camera)
 {
     chiral_transform world_from_view, view_from_world;
-    require(basis_look_along(self->scene->basis, (vec3){0}, camera->forward, camera->up,
+    require(basis_look_along(self->scene->basis, (vec3){}, camera->forward, camera->up,
                              &world_from_view) &&
                 chiral_transform_invert(&world_from_view, &view_from_world),
             "the camera has no direction");
@@ -253,7 +253,8 @@ peer *peer_create(const workload *job)
         .vertex_arrays = require_memory(memory_allocate_zeroed(scene->parts.count, sizeof(GLuint))),
     };
     chiral_error error;
-    require(pose_evaluate(&self->pose, scene, job->settings.moment, NULL, &error), error.message);
+    require(pose_evaluate(&self->pose, scene, job->settings.moment, nullptr, &error),
+            error.message);
     list_draws(self, &job->camera);
 
     self->target = peer_framebuffer((GLsizei)job->settings.samples, GL_TRUE);
@@ -298,7 +299,7 @@ static void draw_batch(const batch *group, const gl_matrix *draws)
         glUniformMatrix4fv(group->shader.world_from_mesh, 1, GL_FALSE, *draws[i].columns);
         if (mesh->indices)
             glDrawElements(modes[mesh->topology], (GLsizei)mesh->index_count, GL_UNSIGNED_INT,
-                           NULL);
+                           nullptr);
         else
             glDrawArrays(modes[mesh->topology], 0, (GLsizei)mesh->vertex_count);
     }

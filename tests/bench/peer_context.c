@@ -12,7 +12,7 @@
 static bool is_worker(const char *name_path)
 {
     blob name;
-    const bool found = file_read(name_path, 64, &name, NULL) &&
+    const bool found = file_read(name_path, 64, &name, nullptr) &&
                        strncmp((const char *)name.bytes, "llvmpipe-", strlen("llvmpipe-")) == 0;
     free(name.bytes);
     return found;
@@ -24,7 +24,7 @@ static void pin_workers(void)
     cpu_set_t allowed;
     glob_t threads;
     require(sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-                glob("/proc/self/task/*/comm", 0, NULL, &threads) == 0,
+                glob("/proc/self/task/*/comm", 0, nullptr, &threads) == 0,
             "cannot list this process's threads");
     int core = -1;
     for (size_t i = 0; i < threads.gl_pathc; i++) {
@@ -35,7 +35,7 @@ static void pin_workers(void)
         cpu_set_t one;
         CPU_ZERO(&one);
         CPU_SET(core % CPU_SETSIZE, &one);
-        const long id = strtol(threads.gl_pathv[i] + strlen("/proc/self/task/"), NULL, 10);
+        const long id = strtol(threads.gl_pathv[i] + strlen("/proc/self/task/"), nullptr, 10);
         sched_setaffinity((pid_t)id, sizeof one, &one);
     }
     globfree(&threads);
@@ -54,11 +54,12 @@ EGLContext peer_context_open(void)
     keep_freed_memory();
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    require(eglInitialize(display, NULL, NULL), "EGL does not start; install libgl1-mesa-dri");
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    require(eglInitialize(display, nullptr, nullptr),
+            "EGL does not start; install libgl1-mesa-dri");
     eglBindAPI(EGL_OPENGL_API);
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    require(context && eglMakeCurrent(display, NULL, NULL, context), "EGL has no OpenGL 3.3");
+    require(context && eglMakeCurrent(display, nullptr, nullptr, context), "EGL has no OpenGL 3.3");
     require(strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"),
             "Mesa chose a driver other than llvmpipe; unset GALLIUM_DRIVER");
     return context;
@@ -68,7 +69,7 @@ void peer_context_close(EGLContext context)
 {
     require(glGetError() == GL_NO_ERROR, "OpenGL reported an error");
     EGLDisplay display = eglGetCurrentDisplay();
-    eglMakeCurrent(display, NULL, NULL, EGL_NO_CONTEXT);
+    eglMakeCurrent(display, nullptr, nullptr, EGL_NO_CONTEXT);
     eglDestroyContext(display, context);
 }
 

@@ -82,7 +82,7 @@ char *peer_shader_definitions(const chiral_mesh *mesh, const chiral_material *ma
 static void attach_shader(GLuint program, GLenum stage, const char *definitions, const char *body)
 {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", definitions, body}, NULL);
+    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", definitions, body}, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
 }

@@ -28,7 +28,8 @@ void process_run(void *context)
 {
     process *self = context;
     pid_t child;
-    require(posix_spawnp(&child, self->words[0], NULL, NULL, (char **)self->words, environ) == 0,
+    require(posix_spawnp(&child, self->words[0], nullptr, nullptr, (char **)self->words, environ) ==
+                0,
             "cannot start a program");
     self->peak_megabytes = wait_for_megabytes(child, self->words[0]);
 }
@@ -55,8 +56,8 @@ void folder_enter(void)
 
 void folder_leave(void)
 {
-    glob_t files = {0};
-    glob("*", 0, NULL, &files);
+    glob_t files = {};
+    glob("*", 0, nullptr, &files);
     for (size_t i = 0; i < files.gl_pathc; i++)
         remove(files.gl_pathv[i]);
     globfree(&files);

@@ -4,7 +4,7 @@
 #define TESTS_BENCH_PROCESS_H
 
 typedef struct process {
-    const char *words[16]; /* Ends with NULL. */
+    const char *words[16]; /* Ends with null. */
     double peak_megabytes; /* Of its last run. */
 } process;
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Noreturn static inline void quit(const char *complaint)
+[[noreturn]] static inline void quit(const char *complaint)
 {
     fprintf(stderr, "bench: %s\n", complaint);
     exit(EXIT_FAILURE);

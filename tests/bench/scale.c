@@ -35,7 +35,7 @@ enum { TRIANGLE_BYTES = 24 };
 static void write_input(const void *context)
 {
     const struct job *job = context;
-    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), NULL));
+    chiral_scene *scene = require_memory(chiral_scene_create(chiral_basis_default(), nullptr));
     const chiral_id grey = generate_material(scene, generate_grey());
     const chiral_id mesh =
         job->boxes ? generate_box(scene, (vec3){0.5, 0.5, 0.5}, grey)
@@ -46,7 +46,7 @@ static void write_input(const void *context)
         generate_node(scene, mesh, (vec3){x, y, z}, 37 * i % 360);
     }
     chiral_error error;
-    require(chiral_scene_save(scene, job->input, NULL, &error), error.message);
+    require(chiral_scene_save(scene, job->input, nullptr, &error), error.message);
 }
 
 /* Returns its time. `tenth_ms` is that of the smaller job, or 0. */

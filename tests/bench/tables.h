@@ -10,7 +10,7 @@ typedef struct session {
     size_t samples; /* 0 for each table's own choice. */
     size_t rounds, frames;
     const char *only, *pictures;
-    char *const *models; /* Ends with NULL. If there is one, they replace the standard scenes. */
+    char *const *models; /* Ends with null. If there is one, they replace the standard scenes. */
 } session;
 
 typedef void table(const session *asked);

@@ -35,7 +35,7 @@ static void ensure_sun(chiral_scene *scene)
     const vec3 rays = chiral_spherical_to_cartesian(basis, (chiral_spherical){130, 65, 1});
     const chiral_transform view_from_local = chiral_basis_change(basis, basis_viewer());
     chiral_transform world_from_view;
-    basis_look_along(basis, (vec3){0}, rays, chiral_axis_vector(basis.up), &world_from_view);
+    basis_look_along(basis, (vec3){}, rays, chiral_axis_vector(basis.up), &world_from_view);
     chiral_node node = chiral_node_default();
     node.light = &sun;
     node.parent_from_local = chiral_transform_multiply(&world_from_view, &view_from_local);
@@ -78,9 +78,9 @@ chiral_renderer *workload_renderer(chiral_isa isa, uint32_t threads)
 workload workload_empty(void)
 {
     workload job = {
-        .scene = require_memory(chiral_scene_create(chiral_basis_default(), NULL)),
+        .scene = require_memory(chiral_scene_create(chiral_basis_default(), nullptr)),
         .camera =
-            chiral_camera_orbit(chiral_basis_default(), (vec3){0}, (chiral_spherical){75, -75, 6}),
+            chiral_camera_orbit(chiral_basis_default(), (vec3){}, (chiral_spherical){75, -75, 6}),
         .settings = plain_settings(),
     };
     job.camera.lens.fov_degrees = 45;
@@ -93,7 +93,7 @@ static workload grey_knot(uint32_t across, uint32_t down)
     const workload job = workload_empty();
     const chiral_id grey = generate_material(job.scene, generate_grey());
     generate_node(job.scene, generate_surface(job.scene, surface_knot, across, down, grey),
-                  (vec3){0}, 0);
+                  (vec3){}, 0);
     return job;
 }
 
@@ -111,7 +111,7 @@ workload workload_globe(void)
 {
     const workload job = workload_empty();
     const chiral_id tiles = generate_textured(job.scene, 2048, 1);
-    generate_node(job.scene, generate_surface(job.scene, surface_globe, 120, 64, tiles), (vec3){0},
+    generate_node(job.scene, generate_surface(job.scene, surface_globe, 120, 64, tiles), (vec3){},
                   0);
     return job;
 }

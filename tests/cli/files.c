@@ -16,7 +16,7 @@ void write_bytes(const char *path, const void *bytes, size_t size)
 
 void edit_text(const char *path, const char *old, const char *new)
 {
-    char *text = read_whole(path, NULL), *edited;
+    char *text = read_whole(path, nullptr), *edited;
     const char *found = strstr(text, old);
     if (!found ||
         asprintf(&edited, "%.*s%s%s", (int)(found - text), text, new, found + strlen(old)) < 0)
@@ -31,8 +31,10 @@ char *read_whole(const char *path, size_t *size)
     FILE *file = fopen(path, "rb");
     if (!file || fseek(file, 0, SEEK_END) != 0)
         fail_msg("cannot read %s", path);
-    const size_t length = (size_t)ftell(file);
-    rewind(file);
+    const long end = ftell(file);
+    if (end < 0 || fseek(file, 0, SEEK_SET) != 0)
+        abort();
+    const size_t length = (size_t)end;
     char *bytes = calloc(length + 1, 1);
     assert_int_equal(fread(bytes, 1, length, file), length);
     fclose(file);
@@ -64,17 +66,17 @@ const char *files_below(const char *folder)
 
 json_t *read_json(const char *path)
 {
-    json_t *document = json_load_file(path, 0, NULL);
+    json_t *document = json_load_file(path, 0, nullptr);
     assert_non_null(document);
     return document;
 }
 
 json_t *read_manifest(const char *path)
 {
-    char *text = read_whole(path, NULL), *rest = text;
+    char *text = read_whole(path, nullptr), *rest = text;
     json_t *records = json_array();
     while (rest && *rest) {
-        json_t *record = json_loads(strsep(&rest, "\n"), 0, NULL);
+        json_t *record = json_loads(strsep(&rest, "\n"), 0, nullptr);
         assert_non_null(record);
         json_array_append_new(records, record);
     }

@@ -5,7 +5,6 @@
 #include "support/scratch.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 void write_bytes(const char *path, const void *bytes, size_t size);

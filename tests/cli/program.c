@@ -49,9 +49,9 @@ outcome run_chiral(const char *arguments)
              arguments);
     const int status = system(line);
     forget_last_run();
-    last_output = read_whole("output", NULL);
-    last_messages = read_whole("messages", NULL);
-    last_json = json_loads(last_output, 0, NULL);
+    last_output = read_whole("output", nullptr);
+    last_messages = read_whole("messages", nullptr);
+    last_json = json_loads(last_output, 0, nullptr);
     if (!WIFEXITED(status))
         fail_msg("chiral %s\nwas ended by a signal: %s", arguments, last_messages);
     return (outcome){WEXITSTATUS(status), last_output, last_messages, last_json};
@@ -93,7 +93,7 @@ const json_t *json_at(const json_t *root, const char *path)
 {
     for (const char *rest = path; root && *rest; rest += *rest == '.') {
         const size_t length = strcspn(rest, ".");
-        root = json_is_array(root) ? json_array_get(root, strtoul(rest, NULL, 10))
+        root = json_is_array(root) ? json_array_get(root, strtoul(rest, nullptr, 10))
                                    : json_object_getn(root, rest, length);
         rest += length;
     }

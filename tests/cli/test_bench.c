@@ -1,9 +1,8 @@
 /* chiral bench. */
 #include "cli/program.h"
 
-static void bench_reports_its_frames(void **state)
+static void bench_reports_its_frames(void **)
 {
-    (void)state;
     const json_t *result =
         expect_success("bench wedge.obj --frames 3 --size 16x16 --threads 2 --json").json;
     assert_near(number_at(result, "frames"), 3, 0);
@@ -17,9 +16,8 @@ static void bench_reports_its_frames(void **state)
     assert_contains(expect_success("bench wedge.obj --frames 2 --size 8x8").output, "median of 2");
 }
 
-static void bench_takes_the_first_camera_of_a_file(void **state)
+static void bench_takes_the_first_camera_of_a_file(void **)
 {
-    (void)state;
     expect_success(
         "render wedge.obj --views turntable:2 --orbit 90,0,5 --target 0,0,0 --camera-out "
         "b.json --size 64x48");

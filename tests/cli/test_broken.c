@@ -34,9 +34,8 @@ static void check_picture(outcome result, const char *warning)
     }
 }
 
-static void strict_and_json_cover_every_case(void **state)
+static void strict_and_json_cover_every_case(void **)
 {
-    (void)state;
     FILE *table = fopen(BROKEN "expected.tsv", "r");
     char name[128], expected[128], cause[128];
     assert_non_null(table);
@@ -45,7 +44,7 @@ static void strict_and_json_cover_every_case(void **state)
     for (; fscanf(table, "%127[^\t]\t%127[^\t]\t%127[^\n]\n", name, expected, cause) == 3;
          count++) {
         if (strcmp(expected, "renders") == 0) {
-            check_picture(render_case(name, "--strict"), NULL);
+            check_picture(render_case(name, "--strict"), nullptr);
             continue;
         }
         check_refusal(render_case(name, "--strict"), cause);

@@ -123,9 +123,8 @@ static void check_two_views(const char *options)
     " {\"width\": 64, \"height\": 48, \"" key "\": [[20, 0, 25], [0, 24, 20], [0, 0, 1]],\n"       \
     "  \"world_to_camera\": [[1, 0, 0, 0], [0, -0.707, 0.707, 0], [0, -0.707, -0.707, 3]]}]"
 
-static void points_from_one_view_land_on_the_surface_in_another(void **state)
+static void points_from_one_view_land_on_the_surface_in_another(void **)
 {
-    (void)state;
     check_two_views("--views turntable:9 --orbit 60,-110");
     check_two_views("--views turntable:9 --orbit 60,-110 --ortho");
     check_two_views("--views turntable:9 --orbit 60,-110 --basis unity");
@@ -150,9 +149,8 @@ static void assert_redrawn(const char *input, const char *camera)
         assert_true(files_are_equal(pairs[i][0], pairs[i][1]));
 }
 
-static void an_exported_camera_gives_the_same_bytes_in_every_basis(void **state)
+static void an_exported_camera_gives_the_same_bytes_in_every_basis(void **)
 {
-    (void)state;
     for (int i = 0; i < BASIS_COUNT; i++) {
         const chiral_basis basis = nth_basis(i);
         char axes[CHIRAL_BASIS_TEXT_SIZE];
@@ -169,9 +167,8 @@ static void an_exported_camera_gives_the_same_bytes_in_every_basis(void **state)
     }
 }
 
-static void an_exported_camera_keeps_its_planes_and_its_place_far_away(void **state)
+static void an_exported_camera_keeps_its_planes_and_its_place_far_away(void **)
 {
-    (void)state;
     write_text(
         "far.json",
         "{\"nodes\": [{\"translation\": [1e7, 2e7, -3e7], \"children\": [{\"shape\": \"torus\"},"
@@ -185,9 +182,8 @@ static void an_exported_camera_keeps_its_planes_and_its_place_far_away(void **st
     json_decref(camera);
 }
 
-static void a_moving_camera_is_exported_for_each_frame(void **state)
+static void a_moving_camera_is_exported_for_each_frame(void **)
 {
-    (void)state;
     expect_success("render slide.gltf --camera 0 --frames 3 --camera-out out.json" SMALL);
     json_t *cameras = read_json("out.json");
     assert_int_equal(json_array_size(cameras), 3);
@@ -222,9 +218,8 @@ static void check_rays(const json_t *lens, const json_t *frame, const chiral_tra
 
 #define RAY_FILES " --pass 'depth=d{view}.npy' --pass 'position=p{view}.npy'" SMALL
 
-static void transforms_agree_with_the_pictures_in_either_hand(void **state)
+static void transforms_agree_with_the_pictures_in_either_hand(void **)
 {
-    (void)state;
     const chiral_transform same = chiral_transform_identity();
     const chiral_transform mirror = {{{-1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     expect_success("render wedge.obj --views turntable:2 -o 'set/train/r_{view}.png' "
@@ -259,9 +254,8 @@ static void transforms_agree_with_the_pictures_in_either_hand(void **state)
                    2, "name it transforms.json");
 }
 
-static void contradictions_are_refused_before_anything_is_drawn(void **state)
+static void contradictions_are_refused_before_anything_is_drawn(void **)
 {
-    (void)state;
     write_text("two.json", TWO_CAMERAS("K_parallel"));
     static const char *const cases[][2] = {
         {"--camera-file two.json -o no.png", "{view"},

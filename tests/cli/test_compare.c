@@ -10,12 +10,11 @@ static void save(const char *path, uint32_t height, uint8_t alpha)
     memset(pixels, 200, sizeof pixels);
     pixels[1][3][3] = alpha;
     assert_true(
-        chiral_image_save_png(&(chiral_image){10, height, (uint8_t *)pixels}, path, 0, NULL));
+        chiral_image_save_png(&(chiral_image){10, height, (uint8_t *)pixels}, path, 0, nullptr));
 }
 
-static void it_is_exact_unless_told_otherwise(void **state)
+static void it_is_exact_unless_told_otherwise(void **)
 {
-    (void)state;
     save("a.png", 10, 200);
     save("b.png", 10, 198);
     assert_contains(expect_success("compare a.png - < a.png").output, "identical");
@@ -34,9 +33,8 @@ static void it_is_exact_unless_told_otherwise(void **state)
     expect_success("compare a.png b.png --max-pixels 1%");
 }
 
-static void sizes_and_bad_input_are_named(void **state)
+static void sizes_and_bad_input_are_named(void **)
 {
-    (void)state;
     save("a.png", 10, 200);
     save("short.png", 4, 200);
     assert_contains(expect_status("compare a.png short.png --max-pixels 100%", 1).output,

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void the_output_is_in_the_new_basis_unit_and_place(void **state)
+static void the_output_is_in_the_new_basis_unit_and_place(void **)
 {
-    (void)state;
     const json_t *report = expect_success("convert wedge.obj -o wedge.json --to unreal --scale 100 "
                                           "--shift -1,0,5 --json")
                                .json;
@@ -21,9 +20,8 @@ static void the_output_is_in_the_new_basis_unit_and_place(void **state)
     assert_near(number_at(report, "bounds.max.2"), 205, 0);
 }
 
-static void the_printed_command_shows_the_original_picture(void **state)
+static void the_printed_command_shows_the_original_picture(void **)
 {
-    (void)state;
     const outcome run =
         run_chiral("convert wedge.obj -o \"-it's \\$HOME.glb\" --to unity --strict");
     assert_int_equal(run.status, 0);
@@ -38,17 +36,15 @@ static void the_printed_command_shows_the_original_picture(void **state)
     assert_true(files_are_equal("picture.png", "original.png"));
 }
 
-static void flipped_faces_show_from_the_other_side(void **state)
+static void flipped_faces_show_from_the_other_side(void **)
 {
-    (void)state;
     expect_success("convert square.json -o flipped.json --to ros --mode root --flip-faces");
     expect_success("render flipped.json --camera back --size 32x32 -o back.png");
     assert_int_equal(pixel_of("back.png", 16, 16), 0xff0000ff);
 }
 
-static void a_time_poses_a_format_without_animation(void **state)
+static void a_time_poses_a_format_without_animation(void **)
 {
-    (void)state;
     const outcome run = run_chiral("convert slide.gltf -o slide.stl --to blender --time 1.5");
     assert_int_equal(run.status, 0);
     assert_contains(run.messages, "animations");
@@ -59,17 +55,15 @@ static void a_time_poses_a_format_without_animation(void **state)
     assert_false(exists("strict.stl"));
 }
 
-static void streams_carry_the_same_bytes(void **state)
+static void streams_carry_the_same_bytes(void **)
 {
-    (void)state;
     expect_success("convert wedge.obj -o named.ply --to opengl");
     expect_success("convert - -o - --format ply --to opengl < wedge.obj > piped.ply");
     assert_true(files_are_equal("named.ply", "piped.ply"));
 }
 
-static void the_input_is_replaced_only_by_force(void **state)
+static void the_input_is_replaced_only_by_force(void **)
 {
-    (void)state;
     expect_success("convert wedge.obj -o own.obj --to opengl");
     expect_success("convert wedge.obj -o copy.obj --to opengl");
     expect_failure("convert own.obj -o own.obj --to opengl --scale 2", 2, "--force");
@@ -79,9 +73,8 @@ static void the_input_is_replaced_only_by_force(void **state)
     assert_near(number_at(expect_success("info own.obj --json").json, "bounds.max.2"), 6, 0);
 }
 
-static void wrong_usage_names_the_remedy(void **state)
+static void wrong_usage_names_the_remedy(void **)
 {
-    (void)state;
     expect_failure("convert wedge.obj --to unity", 2, "needs an output");
     expect_failure("convert wedge.obj -o a.stl", 2, "--to blender");
     expect_failure("convert wedge.obj -o a.stl --to +x,+x,+z", 2, "unity-gltf, blender");

@@ -47,9 +47,8 @@ static void write_cube(damage harm)
     assert_int_equal(fclose(file), 0);
 }
 
-static int restore_inputs(void **state)
+static int restore_inputs(void **)
 {
-    (void)state;
     write_cube((damage){.face = NO_FACE});
     write_text("cube.mtl", "newmtl paint\nKd 0.5 0.3 0.2\nd 1\n");
     write_room("room.json");
@@ -73,9 +72,8 @@ static const json_t *expect_blame(const char *arguments, const char *node, const
     return test;
 }
 
-static void what_did_not_change_passes(void **state)
+static void what_did_not_change_passes(void **)
 {
-    (void)state;
     expect_success(TEST_CUBE);
     /* Nor do names, an order or a float's last digit count. */
     edit_text("room.json", "\"ball\"", "\"globe\"");
@@ -84,9 +82,8 @@ static void what_did_not_change_passes(void **state)
     expect_success(TEST_ROOM);
 }
 
-static void a_few_triangles_removed_at_the_back(void **state)
+static void a_few_triangles_removed_at_the_back(void **)
 {
-    (void)state;
     write_cube((damage){BACK, 100, HOLE});
     const json_t *test = expect_blame(TEST_CUBE, "crate", "triangles, depth and normals");
     assert_contains(text_at(test, "notes.0"), "2 of its 3072 triangles are gone");
@@ -94,9 +91,8 @@ static void a_few_triangles_removed_at_the_back(void **state)
 }
 
 /* Allowing a pixel turns the count of triangles off, so the views have to see these. */
-static void a_hole_shows_anywhere_on_the_outside(void **state)
+static void a_hole_shows_anywhere_on_the_outside(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int face = 0; face < 6; face++) {
         write_cube((damage){face, (int)(random_bits(&seed) % (CELLS * CELLS)), HOLE});
@@ -106,9 +102,8 @@ static void a_hole_shows_anywhere_on_the_outside(void **state)
     }
 }
 
-static void a_flipped_normal(void **state)
+static void a_flipped_normal(void **)
 {
-    (void)state;
     write_cube((damage){2, 77, FLIPPED_NORMAL});
     expect_blame(TEST_CUBE, "crate", "normals");
 
@@ -118,16 +113,14 @@ static void a_flipped_normal(void **state)
     assert_near(number_at(test, "failed_views.0.differing_pixels"), 0, 0);
 }
 
-static void a_mirrored_node(void **state)
+static void a_mirrored_node(void **)
 {
-    (void)state;
     edit_text("room.json", "[1, 1, 1]", "[-1, 1, 1]");
     expect_blame(TEST_ROOM, "arrow", "silhouette");
 }
 
-static void a_colour_off_by_a_few_steps(void **state)
+static void a_colour_off_by_a_few_steps(void **)
 {
-    (void)state;
     edit_text("cube.mtl", "0.3", "0.31");
     expect_blame(TEST_CUBE, "crate", "only colour");
 
@@ -139,9 +132,8 @@ static void a_colour_off_by_a_few_steps(void **state)
     expect_success(TEST_ROOM " --tolerance 2");
 }
 
-static void a_change_in_alpha_alone(void **state)
+static void a_change_in_alpha_alone(void **)
 {
-    (void)state;
     /* A pane of the background's own colour, so that only alpha can tell. */
     write_text("pane.json",
                "{\"nodes\": [{\"name\": \"pane\", \"mesh\": {\"triangles\": [[0, 1, 2]],\n"
@@ -152,9 +144,8 @@ static void a_change_in_alpha_alone(void **state)
     expect_blame("test pane.json --golden pane --json", "pane", "only alpha");
 }
 
-static void a_model_that_moved_or_grew_is_not_reframed(void **state)
+static void a_model_that_moved_or_grew_is_not_reframed(void **)
 {
-    (void)state;
     const char *const changes[][2] = {{"\"scale\": 1", "\"scale\": 1.02"},
                                       {"[0, 0, 0]", "[5, 0, 0]"}};
     for (int i = 0; i < 2; i++) {
@@ -174,9 +165,8 @@ static void a_model_that_moved_or_grew_is_not_reframed(void **state)
     expect_status("test box.json --golden box --size 64x64", 1);
 }
 
-static void the_node_that_moved_is_named_and_not_those_it_covers(void **state)
+static void the_node_that_moved_is_named_and_not_those_it_covers(void **)
 {
-    (void)state;
     edit_text("room.json", "[-0.5, 0, 0]", "[-0.3, 0.1, 0.2]");
     expect_blame(TEST_ROOM, "ball", "silhouette");
 
@@ -190,9 +180,8 @@ static void the_node_that_moved_is_named_and_not_those_it_covers(void **state)
     expect_blame(TEST_ROOM, "ball", "silhouette");
 }
 
-static void the_camera_and_the_size_are_named(void **state)
+static void the_camera_and_the_size_are_named(void **)
 {
-    (void)state;
     assert_contains(expect_status(TEST_ROOM " --size 96x60", 1).output, "size changed");
     edit_text("room.json", "\"fov\": 30", "\"fov\": 31");
     assert_string_equal(text_at(expect_status(TEST_ROOM, 1).json, "tests.0.changes.0"), "camera");

@@ -23,9 +23,8 @@ static uint16_t middle_sample(const char *path)
     return samples[PIXELS / 2 + WIDTH / 2];
 }
 
-static void depth16_has_a_scale_that_fits_or_is_refused(void **state)
+static void depth16_has_a_scale_that_fits_or_is_refused(void **)
 {
-    (void)state;
     static const struct {
         const char *options;
         double scale;
@@ -49,9 +48,8 @@ static void depth16_has_a_scale_that_fits_or_is_refused(void **state)
     assert_false(exists("deep.png"));
 }
 
-static void labels_name_the_numbers_in_the_passes(void **state)
+static void labels_name_the_numbers_in_the_passes(void **)
 {
-    (void)state;
     write_text("pair.json",
                "{\"materials\": {\"moss\": {\"color\": \"#408020\"}}, \"nodes\": ["
                "{\"name\": \"left \\\"one\\\"\", \"shape\": \"box\", \"translation\": [-1, 0, 0]},"
@@ -80,9 +78,8 @@ static void labels_name_the_numbers_in_the_passes(void **state)
     json_decref(labels);
 }
 
-static void folders_shards_and_resume_give_the_same_dataset(void **state)
+static void folders_shards_and_resume_give_the_same_dataset(void **)
 {
-    (void)state;
     static const char *const files[] = {"wedge/000.png",          "wedge/001.depth16.png",
                                         "square/001.depth16.png", "square/000.uv.npy",
                                         "wedge.cameras.json",     "square.labels.json",

@@ -1,9 +1,8 @@
 /* Many inputs: how they are found and named, and what keeps their files apart. */
 #include "cli/program.h"
 
-static void a_tree_is_mirrored_with_the_pictures_of_single_runs(void **state)
+static void a_tree_is_mirrored_with_the_pictures_of_single_runs(void **)
 {
-    (void)state;
     shell("mkdir -p tree/deep/er tree/.git; cp wedge.obj tree/; cp square.json tree/deep/er/;"
           "cp wedge.obj tree/.git/; echo '{\"a\": 1}' >tree/package.json; echo hi >tree/notes.txt;"
           "touch tree/a.fbx tree/b.fbx tree/c.step");
@@ -22,9 +21,8 @@ static void a_tree_is_mirrored_with_the_pictures_of_single_runs(void **state)
                         "wedge/000.depth.npy wedge/001.depth.npy wedge_00.png wedge_01.png ");
 }
 
-static void no_two_inputs_share_a_name(void **state)
+static void no_two_inputs_share_a_name(void **)
 {
-    (void)state;
     shell(
         "mkdir a b; for name in part.obj part.stl part.stl.obj Cap.obj cap.obj Ü.obj ü.obj one.obj;"
         "do cp wedge.obj a/$name; done; cp wedge.obj b/one.obj");
@@ -41,9 +39,8 @@ static void no_two_inputs_share_a_name(void **state)
     expect_failure("render a -o singly/ --input-root b", 2, "is not below --input-root");
 }
 
-static void patterns_that_meet_fail_one_of_the_inputs(void **state)
+static void patterns_that_meet_fail_one_of_the_inputs(void **)
 {
-    (void)state;
     shell("mkdir meet; cp wedge.obj meet/a.obj; cp wedge.obj meet/a_1.obj");
     const json_t *result = render_small(
         "meet --views turntable:2 -o 'met/{name}_{view}.png' --sheet 'met/{name}.png'", 3);
@@ -53,9 +50,8 @@ static void patterns_that_meet_fail_one_of_the_inputs(void **state)
     expect_failure("render meet -o '{nmae}.png'", 2, "{nmae} is not {name}");
 }
 
-static void lists_may_be_as_people_save_them(void **state)
+static void lists_may_be_as_people_save_them(void **)
 {
-    (void)state;
     shell("mkdir -p l/x; cp wedge.obj 'l/x/a b.obj'; cp wedge.obj l/c.obj;"
           "printf '\\357\\273\\277l/x/a b.obj\\r\\n\\r\\n\"l/c.obj\" ' >dos; printf 'l/x/a "
           "b.obj\\0l/c.obj\\0' >zeros;"
@@ -69,9 +65,8 @@ static void lists_may_be_as_people_save_them(void **state)
     expect_failure("render - l -o none/", 2, "--inputs-from -");
 }
 
-static void bad_files_stop_nothing_else(void **state)
+static void bad_files_stop_nothing_else(void **)
 {
-    (void)state;
     shell("mkdir mixed; echo '{\"nodes\": [' >mixed/a.json; (echo mtllib lost.mtl; echo usemtl m; "
           "cat wedge.obj) >mixed/b.obj;"
           "ln -s nowhere mixed/c.stl; cp wedge.obj mixed/d.obj");
@@ -93,9 +88,8 @@ static void bad_files_stop_nothing_else(void **state)
 }
 
 /* A cell is 2 pixels wider than its picture. */
-static void one_sheet_shows_every_input(void **state)
+static void one_sheet_shows_every_input(void **)
 {
-    (void)state;
     render_small("absent.obj square.json wedge.obj -o cells/", 3);
     const json_t *result = render_small(
         "absent.obj square.json wedge.obj -o cells/ --resume --sheet all.png --columns 3", 3);
@@ -109,18 +103,16 @@ static void one_sheet_shows_every_input(void **state)
 }
 
 /* A pipe that nothing writes to never opens. */
-static void a_stuck_file_is_stopped_at_the_time_limit(void **state)
+static void a_stuck_file_is_stopped_at_the_time_limit(void **)
 {
-    (void)state;
     shell("mkfifo stuck.obj");
     const json_t *result = render_small("stuck.obj -o timed/ --time-limit 0.05", 3);
     assert_contains(text_at(result, "failures.0.error.message"), "time limit of 0.05 s");
 }
 
 /* Opening the pipe for writing returns once the worker is reading it. */
-static void a_worker_that_dies_is_replaced(void **state)
+static void a_worker_that_dies_is_replaced(void **)
 {
-    (void)state;
     assert_contains(
         shell(
             "mkfifo deadly.obj; $chiral render deadly.obj wedge.obj -o after/ --size 8x8 --threads "
@@ -130,9 +122,8 @@ static void a_worker_that_dies_is_replaced(void **state)
     assert_string_equal(files_below("after"), "manifest.jsonl wedge.png ");
 }
 
-static void outputs_among_the_inputs_harm_none_of_them(void **state)
+static void outputs_among_the_inputs_harm_none_of_them(void **)
 {
-    (void)state;
     shell("mkdir own; cp wedge.obj own/wood.obj");
     render_small("wedge.obj -o own/wood.png", 0);
     shell("cp own/wood.png texture.png");

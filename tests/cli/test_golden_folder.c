@@ -7,9 +7,8 @@
 
 #define TEST "test in --golden g --size 32x32"
 
-static int start_afresh(void **state)
+static int start_afresh(void **)
 {
-    (void)state;
     shell("rm -rf in g && mkdir -p in/deep");
     write_room("in/room.json");
     return 0;
@@ -23,9 +22,8 @@ static ino_t inode_of(const char *path)
     return status.st_ino;
 }
 
-static void a_missing_golden_fails_and_the_named_command_mends_it(void **state)
+static void a_missing_golden_fails_and_the_named_command_mends_it(void **)
 {
-    (void)state;
     const char *const arguments = "test --golden \"g/it's \\$here\" --size 20x20 -- in";
     const outcome result = expect_status(arguments, 1);
     assert_contains(result.output, "g/it's $here/room.png");
@@ -40,9 +38,8 @@ static void a_missing_golden_fails_and_the_named_command_mends_it(void **state)
     assert_contains(expect_status(arguments, 1).output, "room.golden is missing");
 }
 
-static void a_scene_s_golden_is_its_picture(void **state)
+static void a_scene_s_golden_is_its_picture(void **)
 {
-    (void)state;
     shell("cp square.json in/deep && cp wedge.obj in");
     expect_success(TEST " --update");
     expect_success("render in/room.json --size 32x32 -o room.png");
@@ -55,9 +52,8 @@ static void a_scene_s_golden_is_its_picture(void **state)
     assert_contains(expect_status(TEST, 1).output, "the view back is gone");
 }
 
-static void an_update_rewrites_only_what_changed(void **state)
+static void an_update_rewrites_only_what_changed(void **)
 {
-    (void)state;
     write_room("in/other.json");
     expect_success(TEST " --update");
     const ino_t picture = inode_of("g/room.png"), record = inode_of("g/room.golden");
@@ -73,9 +69,8 @@ static void an_update_rewrites_only_what_changed(void **state)
     expect_success(TEST);
 }
 
-static void an_update_that_cannot_write_loses_nothing(void **state)
+static void an_update_that_cannot_write_loses_nothing(void **)
 {
-    (void)state;
     expect_success(TEST " --update");
     shell("cp -r g kept");
     edit_text("in/room.json", "#c04020", "#ffffff");
@@ -84,9 +79,8 @@ static void an_update_that_cannot_write_loses_nothing(void **state)
     shell("diff -r g kept");
 }
 
-static void stale_goldens_are_listed_and_deleted_only_on_request(void **state)
+static void stale_goldens_are_listed_and_deleted_only_on_request(void **)
 {
-    (void)state;
     write_room("in/deep/old.json");
     write_room("in/broken.json");
     expect_success(TEST " --update");
@@ -119,9 +113,8 @@ static void expect_pruned(const char *inputs, size_t count)
         count);
 }
 
-static void pruning_spares_what_another_run_may_own(void **state)
+static void pruning_spares_what_another_run_may_own(void **)
 {
-    (void)state;
     shell("mkdir more; cp square.json in; for name in in/square@night in/.hidden in/deep/a more/b;"
           "do cp in/room.json $name.json; done");
     expect_pruned("in more in/.hidden.json", 0);
@@ -136,9 +129,8 @@ static void pruning_spares_what_another_run_may_own(void **state)
     assert_false(exists("g/room.png") || exists("g/room.golden"));
 }
 
-static void pruning_deletes_the_views_that_an_input_has_lost(void **state)
+static void pruning_deletes_the_views_that_an_input_has_lost(void **)
 {
-    (void)state;
     shell("cp square.json in");
     expect_pruned("in", 0);
     edit_text("in/square.json", "\"back\"", "\"rear\"");
@@ -148,9 +140,8 @@ static void pruning_deletes_the_views_that_an_input_has_lost(void **state)
     expect_failure("test in --golden . --update --prune", 2, "may be a texture");
 }
 
-static void the_parts_of_a_scene_are_not_inputs(void **state)
+static void the_parts_of_a_scene_are_not_inputs(void **)
 {
-    (void)state;
     shell("cp wedge.obj in/deep && cp wedge.obj in/.hidden.obj");
     write_text("in/package.json", "{\"name\": \"assets\"}");
     edit_text("in/room.json", "\"shape\": \"sphere\"", "\"model\": \"deep/wedge.obj\"");
@@ -163,9 +154,8 @@ static void the_parts_of_a_scene_are_not_inputs(void **state)
     assert_contains(expect_success(TEST).output, "2 passed");
 }
 
-static void the_report_is_in_order_whatever_finishes_first(void **state)
+static void the_report_is_in_order_whatever_finishes_first(void **)
 {
-    (void)state;
     shell("cp wedge.obj in/a.obj; cp square.json in/b.json; echo { >in/c.json");
     const json_t *json = expect_status(TEST " --update --threads 4 --json", 3).json;
     assert_string_equal(text_at(json, "tests.0.name"), "a.obj");
@@ -176,26 +166,23 @@ static void the_report_is_in_order_whatever_finishes_first(void **state)
     shell("diff -r g spread");
 }
 
-static void an_input_that_kills_its_worker_stops_nothing_else(void **state)
+static void an_input_that_kills_its_worker_stops_nothing_else(void **)
 {
-    (void)state;
     const char *output = shell(
         "mkfifo deadly.obj; $chiral " TEST " deadly.obj --update 2>&1 --threads 1 &"
         "exec 3>deadly.obj; kill -KILL $(cat /proc/$!/task/$!/children); wait $!; test $? = 3");
     assert_contains(output, "1 updated, 1 unusable");
 }
 
-static void an_update_removes_what_an_interrupted_one_left(void **state)
+static void an_update_removes_what_an_interrupted_one_left(void **)
 {
-    (void)state;
     shell("mkdir g; : >g/.room.png.chiral-0.tmp");
     expect_success(TEST " --update");
     assert_string_equal(files_below("g"), "room.golden room.png ");
 }
 
-static void a_failure_after_an_upgrade_says_so(void **state)
+static void a_failure_after_an_upgrade_says_so(void **)
 {
-    (void)state;
     expect_success(TEST " --update");
     shell("sed -i 's/\"picture_version\": [0-9]*/\"picture_version\": 0/' g/room.golden");
     expect_success(TEST);
@@ -206,9 +193,8 @@ static void a_failure_after_an_upgrade_says_so(void **state)
     assert_null(strstr(expect_status(TEST, 1).output, "upgrade"));
 }
 
-static void damaged_goldens_are_named_and_an_update_mends_them(void **state)
+static void damaged_goldens_are_named_and_an_update_mends_them(void **)
 {
-    (void)state;
     const char *const cases[][2] = {
         {"echo version https://git-lfs.example >g/room.png", "git lfs pull"},
         {"echo '<<<<<<< HEAD' >g/room.golden", "g/room.golden: is damaged"},
@@ -229,9 +215,8 @@ static void damaged_goldens_are_named_and_an_update_mends_them(void **state)
     assert_contains(expect_status(TEST " --update", 3).messages, "upgrade chiral");
 }
 
-static void a_run_that_would_test_nothing_or_lose_a_file_fails(void **state)
+static void a_run_that_would_test_nothing_or_lose_a_file_fails(void **)
 {
-    (void)state;
     expect_failure("test in/deep --golden g --update", 3, "no scene or model found");
     assert_contains(expect_status("test absent.obj --golden g", 3).messages, "not found");
     expect_failure("test in", 2, "--golden DIR");

@@ -29,9 +29,8 @@ static void expect_in_xml(const char *xpath, const char *part)
     assert_contains(shell(formatted("xmllint --xpath 'string(%s)' out/r.xml", xpath)), part);
 }
 
-static void junit_is_well_formed_and_keeps_the_names(void **state)
+static void junit_is_well_formed_and_keeps_the_names(void **)
 {
-    (void)state;
     expect_in_xml("concat(//@tests, //@failures, //@errors, count(//testcase))", "4214");
     expect_in_xml("//testcase[1]/@name", AWKWARD);
     expect_in_xml("//testcase[1]/failure/@message", "only colour changed");
@@ -55,9 +54,8 @@ static json_t *visit_report(void)
     return read_json("findings.json");
 }
 
-static void the_page_shows_the_pictures_and_its_slider_works(void **state)
+static void the_page_shows_the_pictures_and_its_slider_works(void **)
 {
-    (void)state;
     if (system("command -v chromium >/dev/null") != 0)
         skip();
     json_t *seen = visit_report();

@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static void json_has_counts_bounds_and_hierarchy(void **state)
+static void json_has_counts_bounds_and_hierarchy(void **)
 {
-    (void)state;
     const json_t *result = expect_success("info square.json --basis unreal --json").json;
     assert_string_equal(text_at(result, "basis.axes"), "+y,+z,+x");
     assert_string_equal(text_at(result, "basis.hand"), "left");
@@ -19,17 +18,15 @@ static void json_has_counts_bounds_and_hierarchy(void **state)
     assert_string_equal(text_at(result, "cameras.1.name"), "back");
 }
 
-static void bounds_are_posed(void **state)
+static void bounds_are_posed(void **)
 {
-    (void)state;
     const outcome result = expect_success("info slide.gltf --time 1");
     assert_contains(result.output, "x 2 to 3");
     assert_contains(result.output, "0 \"slide\"  0 to 2 s");
 }
 
-static void nodes_have_world_transforms_and_flags(void **state)
+static void nodes_have_world_transforms_and_flags(void **)
 {
-    (void)state;
     shell("sed 's/v 1 0 0/v -1 0 0/' wedge.obj >inward.obj");
     write_text(
         "tree.json",
@@ -50,9 +47,8 @@ static void nodes_have_world_transforms_and_flags(void **state)
     assert_contains(expect_success("info slide.gltf --time 1").output, "at 2,0,0");
 }
 
-static void a_deep_hierarchy_prints_little(void **state)
+static void a_deep_hierarchy_prints_little(void **)
 {
-    (void)state;
     enum { DEPTH = 300 };
     FILE *file = fopen("deep.json", "w");
     assert_non_null(file);
@@ -69,9 +65,8 @@ static void a_deep_hierarchy_prints_little(void **state)
     assert_true(strlen(output) < 8000);
 }
 
-static void names_cannot_control_a_terminal(void **state)
+static void names_cannot_control_a_terminal(void **)
 {
-    (void)state;
     write_text("names.json", "{\"nodes\": [{\"name\": \"a\\u001b[2J\\u009bb\\n\\u00e9\", "
                              "\"model\": \"wedge.obj\"}]}");
     assert_contains(expect_success("info names.json").output, "\"a?[2J?b?\u00e9\"");
@@ -80,9 +75,8 @@ static void names_cannot_control_a_terminal(void **state)
     expect_failure("info wedge.obj '--\033[2J'", 2, "--?[2J");
 }
 
-static void names_that_are_not_utf8_survive(void **state)
+static void names_that_are_not_utf8_survive(void **)
 {
-    (void)state;
     write_text("caf\351 \u732b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     assert_string_equal(text_at(expect_success("info 'caf\351 \u732b.obj' --json").json, "input"),
                         "caf\u00e9 \u732b.obj");

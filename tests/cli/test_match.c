@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void the_verdict_is_in_plain_words(void **state)
+static void the_verdict_is_in_plain_words(void **)
 {
-    (void)state;
     shell("cp wedge.obj a.obj");
     write_text("it's b.obj", "v 0 0 0\nv -100 0 0\nv 0 200 0\nv 0 0 300\n"
                              "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
@@ -32,16 +31,16 @@ static void expect_mended(const char *a, const char *b, const char *mended)
     char *commands =
         strdup(text_at(expect_success(formatted("match %s %s --json", a, b)).json, "mend"));
     assert_non_null(commands);
-    for (char *rest, *one = strtok_r(commands, "&", &rest); one; one = strtok_r(NULL, "&", &rest))
+    for (char *rest, *one = strtok_r(commands, "&", &rest); one;
+         one = strtok_r(nullptr, "&", &rest))
         expect_status(strstr(one, "convert"), 0);
     free(commands);
     const json_t *again = expect_success(formatted("match %s %s --json", a, mended)).json;
     assert_string_equal(text_at(again, "verdict"), "same");
 }
 
-static void the_printed_command_mends_it(void **state)
+static void the_printed_command_mends_it(void **)
 {
-    (void)state;
     write_text("far b.obj", "v 1e7 5 0\nv 1e7 5 -25.4\nv 10000050.8 5 0\nv 1e7 81.2 0\n"
                             "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
     expect_mended("wedge.obj", "'far b.obj'", "'far b-mended.obj'");
@@ -56,9 +55,8 @@ static void the_printed_command_mends_it(void **state)
     expect_mended("wedge.obj", "holder.json", "holder-mended.json");
 }
 
-static void symmetry_and_difference_give_nulls(void **state)
+static void symmetry_and_difference_give_nulls(void **)
 {
-    (void)state;
     outcome result = expect_success("match square.json square.json --json");
     assert_contains(text_at(result.json, "verdict"), "too symmetric to tell");
     assert_true(json_is_null(json_at(result.json, "mirrored")));
@@ -69,9 +67,8 @@ static void symmetry_and_difference_give_nulls(void **state)
     assert_true(json_is_null(json_at(result.json, "matrix")));
 }
 
-static void wrong_usage_is_explained(void **state)
+static void wrong_usage_is_explained(void **)
 {
-    (void)state;
     expect_failure("match wedge.obj", 2, "two inputs");
     expect_failure("match - -", 2, "standard input");
     expect_failure("match wedge.obj wedge.obj --basis-b +x,+x,+z", 2, "unreal");

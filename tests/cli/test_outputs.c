@@ -6,9 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void bad_input_is_status_3_and_leaves_the_old_picture(void **state)
+static void bad_input_is_status_3_and_leaves_the_old_picture(void **)
 {
-    (void)state;
     write_text("old.png", "old");
     write_text("copy", "old");
     write_text("broken.json", "{\"nodes\": [");
@@ -19,17 +18,15 @@ static void bad_input_is_status_3_and_leaves_the_old_picture(void **state)
     assert_true(files_are_equal("old.png", "copy"));
 }
 
-static void an_unwritable_output_is_found_before_the_input_is_read(void **state)
+static void an_unwritable_output_is_found_before_the_input_is_read(void **)
 {
-    (void)state;
     assert_int_equal(mkdir("folder.png", 0777), 0);
     expect_failure("render absent.obj -o nowhere/a.png", 4, "the folder nowhere does not exist");
     expect_failure("render absent.obj -o folder.png", 4, "it is a folder");
 }
 
-static void an_output_never_replaces_an_input(void **state)
+static void an_output_never_replaces_an_input(void **)
 {
-    (void)state;
     expect_success("render wedge.obj --size 4x4 -o wood.png");
     assert_int_equal(symlink("wedge.obj", "link.png"), 0);
     write_board(".");
@@ -38,9 +35,8 @@ static void an_output_never_replaces_an_input(void **state)
     expect_failure("render board.obj -o wood.png", 2, "would overwrite an input");
 }
 
-static void a_closed_pipe_is_status_4(void **state)
+static void a_closed_pipe_is_status_4(void **)
 {
-    (void)state;
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     close(ends[0]);
@@ -51,9 +47,8 @@ static void a_closed_pipe_is_status_4(void **state)
 }
 
 /* A limit on the size of files makes writes stop part of the way, as a full disk does. */
-static void a_full_disk_leaves_the_old_file(void **state)
+static void a_full_disk_leaves_the_old_file(void **)
 {
-    (void)state;
     static const char *const commands[][2] = {
         {"render wedge.obj --size 256x256 -o old.png", "old.png"},
         {"render wedge.obj --size 64x64 --pass depth=old.npy", "old.npy"},
@@ -71,7 +66,7 @@ static void a_full_disk_leaves_the_old_file(void **state)
         assert_true(files_are_equal(commands[i][1], "copy"));
 
         glob_t left;
-        assert_int_equal(glob("*old.*", GLOB_PERIOD, NULL, &left), 0);
+        assert_int_equal(glob("*old.*", GLOB_PERIOD, nullptr, &left), 0);
         assert_int_equal(left.gl_pathc, i + 1);
         globfree(&left);
     }
@@ -80,17 +75,16 @@ static void a_full_disk_leaves_the_old_file(void **state)
 }
 
 /* Noise makes a file large enough to be written while it is being encoded. */
-static void an_interrupt_leaves_no_part_of_a_picture(void **state)
+static void an_interrupt_leaves_no_part_of_a_picture(void **)
 {
-    (void)state;
     static const char *const outputs[] = {"-o cut/a.png",
                                           "--views turntable:2 --orbit 90,-90 -o 'cut/{view}.png'",
                                           "--sheet cut/a.png"};
-    chiral_image noise = {64, 64, (uint8_t[64 * 64 * 4]){0}};
+    chiral_image noise = {64, 64, (uint8_t[64 * 64 * 4]){}};
     uint64_t seed = 1;
     for (size_t i = 0; i < 64 * 64 * 4; i++)
         noise.pixels[i] = (uint8_t)random_bits(&seed);
-    assert_true(chiral_image_save_png(&noise, "noise.png", 1, NULL));
+    assert_true(chiral_image_save_png(&noise, "noise.png", 1, nullptr));
     write_text("noise.json",
                "{\"nodes\": [{\"shape\": \"rectangle\", \"material\": {\"unlit\": true,"
                "\"color_map\": {\"image\": \"noise.png\", \"scale\": 12}}}]}");

@@ -15,9 +15,8 @@ static void assert_vector(const json_t *root, const char *path, double x, double
 }
 
 /* From 4 away at 90 degrees the square spans a quarter of the height: rows 6 to 9 of 16. */
-static void a_scene_is_drawn_from_its_first_camera(void **state)
+static void a_scene_is_drawn_from_its_first_camera(void **)
 {
-    (void)state;
     expect_success("render square.json -o a.png --size=32x16 --background '#0080ff'");
     assert_int_equal(pixel_of("a.png", 14, 6), red);
     assert_int_equal(pixel_of("a.png", 17, 9), red);
@@ -29,9 +28,8 @@ static void a_scene_is_drawn_from_its_first_camera(void **state)
     assert_int_equal(pixel_of("a.png", 0, 0), 0x000000ff);
 }
 
-static void a_single_point_is_framed_and_drawn(void **state)
+static void a_single_point_is_framed_and_drawn(void **)
 {
-    (void)state;
     write_text("dot.obj", "v 1 2 3 1 0 0\n");
     expect_success("render dot.obj -o a.png --size 9x9 --point-size 3");
     expect_success("render dot.obj -o b.png --size 9x9 --point-size 3 --ortho");
@@ -40,9 +38,8 @@ static void a_single_point_is_framed_and_drawn(void **state)
     assert_true(files_are_equal("a.png", "b.png"));
 }
 
-static void passes_are_exact_in_npy(void **state)
+static void passes_are_exact_in_npy(void **)
 {
-    (void)state;
     expect_success("render square.json --size 32x16 --pass depth=d.npy --pass normal=n.npy "
                    "--pass barycentric=b.npy --pass triangle=t.npy --pass instance=i.npy");
     const size_t lower_right = 9 * 32 + 16, upper_left = 6 * 32 + 14; /* x, y = 0.25, -0.75 */
@@ -62,9 +59,8 @@ static void passes_are_exact_in_npy(void **state)
     free(file);
 }
 
-static void passes_can_be_looked_at_in_png(void **state)
+static void passes_can_be_looked_at_in_png(void **)
 {
-    (void)state;
     expect_success("render square.json --size 32x16 --pass depth=d.png --pass normal=n.png "
                    "--pass triangle=t.PNG");
     assert_int_equal(pixel_of("d.png", 0, 0), 0x000000ff);
@@ -75,9 +71,8 @@ static void passes_can_be_looked_at_in_png(void **state)
 
 #define VIEW(input, options) expect_success("render " input " -o a.png --size 8x8 --json " options)
 
-static void camera_options_combine(void **state)
+static void camera_options_combine(void **)
 {
-    (void)state;
     assert_vector(VIEW("square.json", "--camera back").json, "camera.eye", 0, 0, -8);
     assert_near(number_at(VIEW("square.json", "--fov 40").json, "camera.lens.fov"), 40, 0);
     assert_vector(VIEW("wedge.obj", "--orbit 90,-90,10").json, "camera.eye", 0.5, 1, 11.5);
@@ -96,9 +91,8 @@ static void camera_options_combine(void **state)
         6 / sqrt(3), 1e-9);
 }
 
-static void pipes_and_threads_change_no_byte(void **state)
+static void pipes_and_threads_change_no_byte(void **)
 {
-    (void)state;
     expect_success("render wedge.obj --size 48x32 -o a.png --threads 1");
     expect_success("render - --size 48x32 -o - --threads 3 <wedge.obj >b.png");
     assert_true(files_are_equal("a.png", "b.png"));
@@ -106,9 +100,8 @@ static void pipes_and_threads_change_no_byte(void **state)
     assert_false(files_are_equal("a.png", "b.png"));
 }
 
-static void a_sequence_holds_its_framing_still(void **state)
+static void a_sequence_holds_its_framing_still(void **)
 {
-    (void)state;
     const json_t *result = expect_success("render slide.gltf --fps 2 --size 50x10 --orbit 90,-90 "
                                           "--ortho --pass 'instance=i{frame:03}.npy' --json")
                                .json;
@@ -121,9 +114,8 @@ static void a_sequence_holds_its_framing_still(void **state)
     assert_true(npy_value("i004.npy", left) == 0 && npy_value("i004.npy", right) == 1);
 }
 
-static void a_sequence_follows_a_moving_camera(void **state)
+static void a_sequence_follows_a_moving_camera(void **)
 {
-    (void)state;
     expect_success("render slide.gltf --frames 2 --camera 0 --size 32x32 --pass "
                    "'triangle=t{frame}.npy'");
     assert_near(npy_value("t1.npy", 14 * 32 + 17), 0, 0);
@@ -131,9 +123,8 @@ static void a_sequence_follows_a_moving_camera(void **state)
     assert_false(exists("t2.npy"));
 }
 
-static void time_is_clamped_and_ignored_by_a_still_model(void **state)
+static void time_is_clamped_and_ignored_by_a_still_model(void **)
 {
-    (void)state;
     assert_vector(VIEW("slide.gltf", "--camera 0 --time 0.5").json, "camera.eye", 1, 0, 5);
     assert_vector(VIEW("slide.gltf", "--camera 0 --time 9 --animation slide").json, "camera.eye", 4,
                   0, 5);

@@ -13,9 +13,8 @@ static void assert_same_outputs(const char *first, const char *second)
 
 #define RESUME "in -o out/ --pass depth=out/ --resume"
 
-static void only_what_is_missing_or_out_of_date_is_written(void **state)
+static void only_what_is_missing_or_out_of_date_is_written(void **)
 {
-    (void)state;
     shell("mkdir in; cp wedge.obj slide.gltf slide.bin in/");
     write_board("in");
     assert_written(RESUME, 6);
@@ -57,9 +56,8 @@ static void stop_at_view_3(const char *folder, const char *signal)
         folder, signal));
 }
 
-static void a_stopped_run_goes_on_from_its_last_picture(void **state)
+static void a_stopped_run_goes_on_from_its_last_picture(void **)
 {
-    (void)state;
     assert_written("wedge.obj --views sphere:6 -o whole/", 6);
 
     stop_at_view_3("ended", "TERM");
@@ -80,9 +78,8 @@ static void a_stopped_run_goes_on_from_its_last_picture(void **state)
 }
 
 /* Views 4 and 5 are still those of the run before, which had other options. */
-static void old_pictures_are_not_taken_for_those_of_a_stopped_run(void **state)
+static void old_pictures_are_not_taken_for_those_of_a_stopped_run(void **)
 {
-    (void)state;
     assert_written("wedge.obj --views sphere:6 -o stale/ --exposure 2", 6);
     shell("rm stale/wedge/00[0-3].png");
     stop_at_view_3("stale", "KILL");
@@ -91,9 +88,8 @@ static void old_pictures_are_not_taken_for_those_of_a_stopped_run(void **state)
 
 #define PLAIN "wedge.obj --views turntable:4 -o 'plain/{view}.png'"
 
-static void a_lone_input_keeps_a_manifest_only_until_it_is_done(void **state)
+static void a_lone_input_keeps_a_manifest_only_until_it_is_done(void **)
 {
-    (void)state;
     shell("mkdir plain; mkfifo plain/2.png; $chiral render " PLAIN " --size 16x16 --threads 1 &"
           "while kill -0 $! && ! test -f plain/1.png; do sleep 0.01; done;"
           "kill -KILL $!; wait $! 2>/dev/null; rm plain/2.png");
@@ -130,9 +126,8 @@ static void assert_shards_add_up(const char *job, int shards, int files)
     assert_written(formatted("%s --resume", job), 0);
 }
 
-static void shards_add_up_to_the_whole(void **state)
+static void shards_add_up_to_the_whole(void **)
 {
-    (void)state;
     assert_shards_add_up("wedge.obj square.json slide.gltf -o out/", 2, 3);
     assert_shards_add_up("wedge.obj square.json slide.gltf -o out/ --views random:3", 2, 9);
     assert_shards_add_up("wedge.obj square.json -o out/ --views sides --sheet out/", 3, 14);
@@ -141,9 +136,8 @@ static void shards_add_up_to_the_whole(void **state)
     expect_failure("render wedge.obj -o out/ --shard 0/2", 2, "K from 1 to N");
 }
 
-static void gnu_parallel_runs_the_shards(void **state)
+static void gnu_parallel_runs_the_shards(void **)
 {
-    (void)state;
     if (!*shell("parallel --version 2>/dev/null | grep GNU || true"))
         skip();
     shell("mkdir many; for i in 1 2 3 4 5; do cp wedge.obj many/$i.obj; done; export "

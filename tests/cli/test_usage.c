@@ -3,9 +3,8 @@
 
 #include <string.h>
 
-static void help_and_version_go_to_standard_output(void **state)
+static void help_and_version_go_to_standard_output(void **)
 {
-    (void)state;
     assert_contains(expect_success("--version").output, chiral_version());
     assert_contains(expect_success("--help").output, "bench");
     assert_contains(expect_success("render -h").output, "--orbit THETA,PHI[,R]");
@@ -13,9 +12,8 @@ static void help_and_version_go_to_standard_output(void **state)
     assert_null(strstr(expect_success("info --help").output, "--orbit"));
 }
 
-static void wrong_usage_is_one_line_and_status_2(void **state)
+static void wrong_usage_is_one_line_and_status_2(void **)
 {
-    (void)state;
     expect_failure("", 2, "no command");
     expect_failure("rendr wedge.obj", 2, "did you mean render?");
     expect_failure("render -o a.png", 2, "needs an input");
@@ -81,9 +79,8 @@ static void wrong_usage_is_one_line_and_status_2(void **state)
     assert_false(exists("a.png"));
 }
 
-static void errors_and_warnings_are_in_the_json(void **state)
+static void errors_and_warnings_are_in_the_json(void **)
 {
-    (void)state;
     outcome result = expect_failure("info --bogus --json", 2, "unknown option");
     assert_string_equal(text_at(result.json, "error.kind"), "usage");
     result = expect_failure("bench absent.obj --json", 3, "absent.obj");

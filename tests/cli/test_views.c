@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void each_view_is_what_its_own_camera_draws(void **state)
+static void each_view_is_what_its_own_camera_draws(void **)
 {
-    (void)state;
     render_small("wedge.obj --views turntable:4 --orbit 60,10,9 --fov 50 -o 't{view}.png'", 0);
     render_small("wedge.obj --orbit 60,280,9 --fov 50 -o one.png", 0);
     assert_true(files_are_equal("t3.png", "one.png"));
@@ -27,9 +26,8 @@ static void each_view_is_what_its_own_camera_draws(void **state)
     assert_true(files_are_equal("f0-1.png", "one.png"));
 }
 
-static void the_seed_changes_views_and_threads_do_not(void **state)
+static void the_seed_changes_views_and_threads_do_not(void **)
 {
-    (void)state;
     render_small("wedge.obj --views random:5 --threads 1 -o a.gif --sheet a.png", 0);
     render_small("wedge.obj --views random:5 --threads 3 -o b.gif --sheet b.png", 0);
     assert_true(files_are_equal("a.gif", "b.gif") && files_are_equal("a.png", "b.png"));
@@ -43,9 +41,8 @@ static uint32_t green_below(const char *options)
     return pixel_of("box/bottom.png", 8, 8) >> 16 & 0xff;
 }
 
-static void no_side_is_dark_unless_the_light_was_chosen(void **state)
+static void no_side_is_dark_unless_the_light_was_chosen(void **)
 {
-    (void)state;
     write_text("box.json", "{\"nodes\": [{\"shape\": \"box\"}]}");
     const uint32_t dark = green_below("--light-below off"), lit = green_below("");
     const uint32_t front = pixel_of("box/front.png", 8, 8) >> 16 & 0xff;
@@ -57,13 +54,12 @@ static void no_side_is_dark_unless_the_light_was_chosen(void **state)
 }
 
 /* A cell is 2 pixels wider than its picture, and 24 taller. */
-static void a_sheet_holds_each_picture_in_its_cell(void **state)
+static void a_sheet_holds_each_picture_in_its_cell(void **)
 {
-    (void)state;
     render_small("wedge.obj --views sphere:5 -o 'v{view}.png' --sheet sheet.png", 0);
     chiral_image sheet, last;
-    assert_true(chiral_image_load("sheet.png", &sheet, NULL));
-    assert_true(chiral_image_load("v4.png", &last, NULL));
+    assert_true(chiral_image_load("sheet.png", &sheet, nullptr));
+    assert_true(chiral_image_load("v4.png", &last, nullptr));
     assert_int_equal(sheet.width, 3 * 18 - 2);
     assert_int_equal(sheet.height, 2 * 40);
     for (size_t row = 0; row < 16; row++)
@@ -86,9 +82,8 @@ static int hundredths_of(const char *path)
     return sum;
 }
 
-static void a_movie_keeps_time(void **state)
+static void a_movie_keeps_time(void **)
 {
-    (void)state;
     render_small("wedge.obj --views turntable:12 -o a.gif", 0);
     assert_int_equal(hundredths_of("a.gif"), 400);
     render_small("wedge.obj --views sides --duration 1.5 -o a.gif", 0);
@@ -100,9 +95,8 @@ static void a_movie_keeps_time(void **state)
     assert_contains(text_at(render_small("slide.gltf -o a.gif", 0), "warnings.0"), "one frame");
 }
 
-static void options_that_would_be_ignored_are_refused(void **state)
+static void options_that_would_be_ignored_are_refused(void **)
 {
-    (void)state;
     expect_failure("render wedge.obj --views sides -o a.png", 2, "each view needs a name");
     expect_failure("render wedge.obj --views turntabel:3 -o a.gif", 2, "did you mean turntable?");
     expect_failure("render wedge.obj --views sphere:0 -o a.gif", 2, "from 1 to");

@@ -33,7 +33,7 @@ static const json_t *follow(const glb *file, const char *list, const json_t *ind
 typedef struct accessor {
     const json_t *object;
     size_t count, width, size;
-    const uint8_t *bytes; /* NULL for zeros. */
+    const uint8_t *bytes; /* Null for zeros. */
 } accessor;
 
 static accessor open_accessor(const glb *file, const json_t *index)
@@ -44,7 +44,7 @@ static accessor open_accessor(const glb *file, const json_t *index)
                        *type == 'S'   ? 1
                        : *type == 'M' ? 16
                                       : (size_t)(type[3] - '0'),
-                       number(object, "componentType") == 5123 ? 2 : 4, NULL};
+                       number(object, "componentType") == 5123 ? 2 : 4, nullptr};
     demand(result.count > 0, "an accessor has elements");
     if (json_object_get(object, "bufferView")) {
         const json_t *view = follow(file, "bufferViews", json_object_get(object, "bufferView"));
@@ -109,7 +109,7 @@ static void check_attribute(const char *name, const accessor *values)
 static void check_influences(const glb *file, const json_t *attributes, size_t joint_count)
 {
     enum { MOST_SETS = 4 };
-    accessor joints[MOST_SETS] = {0}, weights[MOST_SETS] = {0};
+    accessor joints[MOST_SETS] = {}, weights[MOST_SETS] = {};
     size_t sets = 0;
     for (char key[32]; sets < MOST_SETS; sets++) {
         snprintf(key, sizeof key, "JOINTS_%zu", sets);
@@ -253,7 +253,7 @@ static void check_joints(const json_t *nodes, const json_t *joints)
 static void check_node(const glb *file, const json_t *node)
 {
     const json_t *skin = json_object_get(node, "skin"), *mesh = json_object_get(node, "mesh");
-    const json_t *joints = skin ? json_object_get(follow(file, "skins", skin), "joints") : NULL;
+    const json_t *joints = skin ? json_object_get(follow(file, "skins", skin), "joints") : nullptr;
     check_transform(node);
     check_joints(json_object_get(file->root, "nodes"), joints);
     if (mesh)
@@ -296,9 +296,8 @@ static void check_animation(const glb *file, const json_t *animation)
     }
 }
 
-static void check_camera(const glb *file, const json_t *camera)
+static void check_camera(const glb *, const json_t *camera)
 {
-    (void)file;
     const char *type = json_string_value(json_object_get(camera, "type"));
     const json_t *lens = json_object_get(camera, type);
     const double near_plane = number(lens, "znear");
@@ -307,9 +306,8 @@ static void check_camera(const glb *file, const json_t *camera)
            "the far plane is beyond the near one");
 }
 
-static void check_light(const glb *file, const json_t *light)
+static void check_light(const glb *, const json_t *light)
 {
-    (void)file;
     const json_t *spot = json_object_get(light, "spot");
     for (size_t i = 0; i < 3; i++)
         check_factor("a light's colour",
@@ -333,12 +331,12 @@ void assert_valid_glb(const char *path)
 {
     blob bytes;
     uint32_t header[5];
-    assert_true(file_read(path, UINT32_MAX, &bytes, NULL));
+    assert_true(file_read(path, UINT32_MAX, &bytes, nullptr));
     memcpy(header, bytes.bytes, sizeof header);
     demand(header[2] == bytes.size && header[2] % 4 == 0 && header[3] % 4 == 0,
            "the chunks are aligned, and fill the file");
     const glb file = {
-        json_loadb((char *)bytes.bytes + sizeof header, header[3], JSON_REJECT_DUPLICATES, NULL),
+        json_loadb((char *)bytes.bytes + sizeof header, header[3], JSON_REJECT_DUPLICATES, nullptr),
         bytes.bytes + sizeof header + header[3] + 8};
     demand(file.root, "the first chunk is JSON");
     check_each(&file, file.root, "nodes", check_node);

@@ -58,7 +58,7 @@ static void animate(builder *b, chiral_id node, animated_property property, cons
 {
     static const float times[KEYS] = {0, 0.25F, 1};
     animation_channel channel = {
-        node, property, (b->channel_count / 3 + property) % 3, KEYS, width, times, NULL};
+        node, property, (b->channel_count / 3 + property) % 3, KEYS, width, times, nullptr};
     const size_t count = channel_value_count(&channel);
     float *values = random_floats(b, count * width, -reach, reach);
     const size_t parts = count / KEYS;
@@ -158,9 +158,9 @@ static chiral_id add_skin(builder *b)
     chiral_transform *binds = allocate(b, JOINTS, sizeof *binds);
     chiral_node node = chiral_node_default();
     for (size_t i = 0; i < JOINTS; i++) {
-        node.parent = joints[i] = add_placed(b, node, random_factors(b, (vec3){0}, 0.15));
+        node.parent = joints[i] = add_placed(b, node, random_factors(b, (vec3){}, 0.15));
         animate_factors(b, joints[i], 0.1);
-        const chiral_trs bind = random_factors(b, (vec3){0}, 0.2);
+        const chiral_trs bind = random_factors(b, (vec3){}, 0.2);
         binds[i] = transform_from_node_trs(&bind);
         for (int k = 0; k < 12; k++) /* As a GLB file holds them. */
             binds[i].m[k / 4][k % 4] = (float)binds[i].m[k / 4][k % 4];
@@ -179,8 +179,8 @@ static void add_skinned_sheet(builder *b, chiral_id material)
     parts[1].geometry.indices += CORNERS / 2;
     const chiral_id skin = add_skin(b);
     chiral_node node = chiral_node_default();
-    node.mesh =
-        scene_add_parts(NULL, b->scene, (scene_mesh){.target_count = TARGETS}, parts, 2, NULL);
+    node.mesh = scene_add_parts(nullptr, b->scene, (scene_mesh){.target_count = TARGETS}, parts, 2,
+                                nullptr);
     const chiral_id id = add_node(b->scene, &node);
     b->scene->nodes.items[id].skin = skin;
     b->scene->nodes.items[id].weights = random_floats(b, TARGETS, 0, 1);
@@ -191,8 +191,8 @@ static void add_props(builder *b, chiral_id bumpy)
 {
     const mesh_part sheet = make_sheet(b, bumpy);
     chiral_node node = chiral_node_default();
-    node.mesh = scene_add_parts(NULL, b->scene, (scene_mesh){.origin = seen(b, 0.25, 0.5, 0)},
-                                &sheet, 1, NULL);
+    node.mesh = scene_add_parts(nullptr, b->scene, (scene_mesh){.origin = seen(b, 0.25, 0.5, 0)},
+                                &sheet, 1, nullptr);
     node.parent = add_placed(b, node, random_factors(b, seen(b, -1.5, 0, 1), 0.3));
     chiral_trs mirrored = random_factors(b, seen(b, 2.5, -0.5, 0.5), 0.3);
     const vec3 right = seen(b, 1, 0, 0);
@@ -238,7 +238,7 @@ static void add_camera_and_lights(builder *b)
 
 chiral_scene *puppet_create(chiral_basis basis, uint64_t seed)
 {
-    builder b = {new_scene(basis), seed, chiral_basis_change(basis_viewer(), basis), NULL, 0};
+    builder b = {new_scene(basis), seed, chiral_basis_change(basis_viewer(), basis), nullptr, 0};
     b.channels = allocate(&b, MOST_CHANNELS, sizeof *b.channels);
     const chiral_id bumpy = add_bumpy_material(&b);
     add_skinned_sheet(&b, bumpy);

@@ -22,10 +22,10 @@ picture snapshot(chiral_renderer *renderer, const chiral_scene *scene, viewpoint
     settings.moment = snapshot_moment(scene);
     chiral_camera camera;
     assert_true(view == BY_OWN_CAMERA
-                    ? chiral_camera_from_scene(scene, 0, settings.moment, &camera, NULL)
-                    : chiral_scene_camera(scene, &settings, &camera, NULL));
+                    ? chiral_camera_from_scene(scene, 0, settings.moment, &camera, nullptr)
+                    : chiral_scene_camera(scene, &settings, &camera, nullptr));
     picture image = {PICTURE_SIDE, PICTURE_SIDE, {.color = calloc(PICTURE_SIDE * PICTURE_SIDE, 4)}};
-    assert_true(chiral_render(renderer, scene, &camera, &settings, &image.target, NULL));
+    assert_true(chiral_render(renderer, scene, &camera, &settings, &image.target, nullptr));
     return image;
 }
 
@@ -65,7 +65,7 @@ void convert(chiral_scene *scene, chiral_conversion conversion)
 chiral_basis basis_named(const char *text)
 {
     chiral_basis basis;
-    assert_true(chiral_basis_parse(text, &basis, NULL));
+    assert_true(chiral_basis_parse(text, &basis, nullptr));
     return basis;
 }
 
@@ -107,14 +107,14 @@ const char *save(const chiral_scene *scene, const char *path)
 chiral_scene *through_file(const chiral_scene *scene, const char *path)
 {
     save(scene, path);
-    return load(path, strstr(path, ".json") ? NULL : &scene->basis);
+    return load(path, strstr(path, ".json") ? nullptr : &scene->basis);
 }
 
 const char *read_file(const char *path)
 {
     static char text[1 << 16];
     blob file;
-    assert_true(file_read(path, sizeof text - 1, &file, NULL));
+    assert_true(file_read(path, sizeof text - 1, &file, nullptr));
     memcpy(text, file.bytes, file.size + 1);
     free(file.bytes);
     return text;
@@ -123,5 +123,5 @@ const char *read_file(const char *path)
 chiral_scene *parse(const char *text)
 {
     write_text("input.json", text);
-    return load("input.json", NULL);
+    return load("input.json", nullptr);
 }

@@ -21,7 +21,7 @@ chiral_conversion conversion_to(chiral_basis to, chiral_conversion_mode mode);
 void convert(chiral_scene *scene, chiral_conversion conversion);
 chiral_basis basis_named(const char *text);
 
-/* Warnings fail the test. `basis` may be NULL. */
+/* Warnings fail the test. `basis` may be null. */
 chiral_scene *load(const char *path, const chiral_basis *basis);
 
 /* Saves the snapshot's moment. Returns the warnings, a line each, valid until the next call.

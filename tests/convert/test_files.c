@@ -8,12 +8,11 @@
 
 #define TRIANGLE "{\"positions\": [[0, 0, 0], [1, 0, 0], [0, 0.1, 0]], \"triangles\": [[0, 1, 2]]}"
 
-static void an_obj_file_is_as_worked_by_hand(void **state)
+static void an_obj_file_is_as_worked_by_hand(void **)
 {
-    (void)state;
     write_text("in.obj", "o flag\nv 0 0 0.1\nv 1 0 0.1\nv 0 2.5 0.1\nvt 0 0.1\nvt 1 0\nvt 0 1\n"
                          "vn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n");
-    chiral_scene *scene = load("in.obj", NULL);
+    chiral_scene *scene = load("in.obj", nullptr);
     convert(scene, conversion_to(basis_named("unity"), CHIRAL_CONVERT_FULL));
     assert_string_equal(save(scene, "out.obj"),
                         "out.obj: its numbers are in directx, but OBJ is taken to be in opengl; "
@@ -24,9 +23,8 @@ static void an_obj_file_is_as_worked_by_hand(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void an_stl_file_keeps_fronts_outside_under_a_mirror(void **state)
+static void an_stl_file_keeps_fronts_outside_under_a_mirror(void **)
 {
-    (void)state;
     chiral_scene *scene = parse("{\"basis\": \"blender\", \"nodes\": [{\"scale\": [-2, 1, 1], "
                                 "\"translation\": [0, 0, 3], \"mesh\": " TRIANGLE "}]}");
     assert_string_equal(save(scene, "out.stl"), "out.stl: STL cannot hold materials\n");
@@ -41,9 +39,8 @@ static void an_stl_file_keeps_fronts_outside_under_a_mirror(void **state)
 }
 
 /* Each file is one that its own format holds whole. Some lie far from the origin. */
-static void mesh_files_look_the_same_in_all_bases_and_both_modes(void **state)
+static void mesh_files_look_the_same_in_all_bases_and_both_modes(void **)
 {
-    (void)state;
     static const char *const names[] = {"obj_texture/reference.obj", "obj_materials/reference.obj",
                                         "ply_colour/reference.ply",  "ply_framing/far_binary.ply",
                                         "stl/reference.stl",         "obj_framing/far.obj"};
@@ -53,7 +50,7 @@ static void mesh_files_look_the_same_in_all_bases_and_both_modes(void **state)
         snprintf(path, sizeof path, SOURCE_FOLDER "/tests/cases/ordinary/%s", names[i]);
         snprintf(own, sizeof own, "out%s", strrchr(path, '.'));
         for (int number = 0; number < BASIS_COUNT; number++) {
-            chiral_scene *scene = load(path, NULL);
+            chiral_scene *scene = load(path, nullptr);
             picture expected = snapshot(renderer, scene, BY_FRAMING);
             convert(scene, conversion_to(nth_basis(number), (number + i) % 2));
             const char *name = number % 8 == 3 ? "out.glb" : number % 8 == 6 ? "out.json" : own;
@@ -67,17 +64,16 @@ static void mesh_files_look_the_same_in_all_bases_and_both_modes(void **state)
     chiral_renderer_destroy(renderer);
 }
 
-static void posed_geometry_is_written_where_it_is_drawn(void **state)
+static void posed_geometry_is_written_where_it_is_drawn(void **)
 {
-    (void)state;
     chiral_scene *scene = puppet_create(basis_named("ros"), 4);
     const chiral_moment moment = snapshot_moment(scene);
     chiral_bounds expected, found;
-    assert_true(chiral_scene_bounds(scene, &moment, 1, &expected, NULL));
+    assert_true(chiral_scene_bounds(scene, &moment, 1, &expected, nullptr));
     static const char *const names[] = {"out.obj", "out.ply", "out.stl"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         chiral_scene *read = through_file(scene, names[i]);
-        assert_true(chiral_scene_bounds(read, NULL, 0, &found, NULL));
+        assert_true(chiral_scene_bounds(read, nullptr, 0, &found, nullptr));
         assert_near_vector(found.min, expected.min, 1e-5);
         assert_near_vector(found.max, expected.max, 1e-5);
         assert_int_equal(read->drawn_elements, scene->drawn_elements);
@@ -86,9 +82,8 @@ static void posed_geometry_is_written_where_it_is_drawn(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void names_stay_text(void **state)
+static void names_stay_text(void **)
 {
-    (void)state;
     static const char name[] = "=a \"b\"\\\nv 9 9 9 # caf\xe9";
     chiral_scene *scene = new_scene(chiral_basis_default());
     chiral_material material = chiral_material_default();
@@ -109,9 +104,8 @@ static void names_stay_text(void **state)
 }
 
 /* A grey alpha map, and metal and roughness in pictures of their own, must be packed for glTF. */
-static void maps_are_repacked_for_each_format(void **state)
+static void maps_are_repacked_for_each_format(void **)
 {
-    (void)state;
     static const chiral_map_kind kinds[] = {CHIRAL_MAP_COLOR, CHIRAL_MAP_ALPHA,
                                             CHIRAL_MAP_ROUGHNESS, CHIRAL_MAP_METALLIC,
                                             CHIRAL_MAP_NORMAL};
@@ -143,9 +137,8 @@ static void maps_are_repacked_for_each_format(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_scene_file_keeps_instances_settings_and_the_order_of_animations(void **state)
+static void a_scene_file_keeps_instances_settings_and_the_order_of_animations(void **)
 {
-    (void)state;
     chiral_scene *scene = parse(
         "{\"settings\": {\"size\": [30, 20], \"camera\": \"second\", \"animation\": \"b\"}, "
         "\"parts\": {\"p\": {\"nodes\": [{\"mesh\": " TRIANGLE "}]}}, \"nodes\": ["
@@ -172,18 +165,17 @@ static void a_scene_file_keeps_instances_settings_and_the_order_of_animations(vo
     chiral_scene_destroy(scene);
 }
 
-static void flat_triangles_stay_flat_in_every_format(void **state)
+static void flat_triangles_stay_flat_in_every_format(void **)
 {
-    (void)state;
     write_text("fold.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0.1\ns off\nf 1 3 2\nf 1 2 4\n");
-    chiral_scene *scene = load("fold.obj", NULL);
+    chiral_scene *scene = load("fold.obj", nullptr);
     static const char *const paths[] = {"a.obj", "a.glb", "a.json", "a.ply"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         assert_string_equal(save(scene, paths[i]), "");
-        chiral_scene *again = load(paths[i], NULL);
+        chiral_scene *again = load(paths[i], nullptr);
         const mesh_part *part = again->parts.items;
         const float *normals = part->geometry.normals;
-        assert_int_equal(normals != NULL, strcmp(paths[i], "a.ply") == 0);
+        assert_int_equal(normals != nullptr, strcmp(paths[i], "a.ply") == 0);
         for (size_t corner = 0; normals && corner < 6; corner++)
             assert_near(normals[3 * (size_t)part_vertex(part, corner)],
                         corner < 3 ? 0 : 0.1 / sqrt(1.01), 1e-6);
@@ -192,9 +184,8 @@ static void flat_triangles_stay_flat_in_every_format(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_lights_colour_stays_within_the_formats_range(void **state)
+static void a_lights_colour_stays_within_the_formats_range(void **)
 {
-    (void)state;
     chiral_scene *scene = parse("{\"nodes\": [{\"shape\": \"box\"}, "
                                 "{\"light\": {\"type\": \"point\", \"intensity\": 3}}]}");
     scene->lights.items[0].values.color = (chiral_color){4, 2, 0};
@@ -220,5 +211,5 @@ int main(void)
         scratch_test(a_scene_file_keeps_instances_settings_and_the_order_of_animations),
         scratch_test(flat_triangles_stay_flat_in_every_format),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

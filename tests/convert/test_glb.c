@@ -15,7 +15,7 @@ static chiral_scene *new_puppet(void)
 static void expect_same_picture(chiral_scene *scene)
 {
     assert_string_equal(save(scene, "a.glb"), "");
-    chiral_scene *read = load("a.glb", NULL);
+    chiral_scene *read = load("a.glb", nullptr);
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     picture expected = snapshot(renderer, scene, BY_OWN_CAMERA);
     check_picture(snapshot(renderer, read, BY_OWN_CAMERA), &expected, ALIKE, "a.glb");
@@ -43,9 +43,8 @@ static void scale_vectors(const float *values, size_t width, size_t count, float
         ((float *)values)[i] *= factor;
 }
 
-static void every_factor_stays_in_its_range(void **state)
+static void every_factor_stays_in_its_range(void **)
 {
-    (void)state;
     static const size_t bounded[] = {offsetof(chiral_material, color.g),
                                      offsetof(chiral_material, alpha),
                                      offsetof(chiral_material, metallic),
@@ -83,9 +82,8 @@ static void every_factor_stays_in_its_range(void **state)
     expect_loss(scene, "colours above 1");
 }
 
-static void directions_get_unit_length(void **state)
+static void directions_get_unit_length(void **)
 {
-    (void)state;
     chiral_scene *scene = new_puppet();
     scale_vectors(rigid_sheet(scene)->normals, 3, 16, 5);
     scale_vectors(rigid_sheet(scene)->tangents, 4, 16, 0.25F);
@@ -105,9 +103,8 @@ static void directions_get_unit_length(void **state)
     expect_loss(scene, "of unlike lengths");
 }
 
-static void a_zero_normal_follows_its_face(void **state)
+static void a_zero_normal_follows_its_face(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(chiral_basis_default());
     chiral_mesh mesh = chiral_mesh_default();
     mesh.vertex_count = 6;
@@ -115,16 +112,15 @@ static void a_zero_normal_follows_its_face(void **state)
     mesh.normals = (const float[18]){[12] = 0.6F, 0, 0.8F};
     show_mesh(scene, mesh, chiral_material_default());
     expect_loss(scene, "normals of no length");
-    scene = load("a.glb", NULL);
+    scene = load("a.glb", nullptr);
     const float *normals = scene->parts.items->geometry.normals;
     for (size_t vertex = 0; vertex < 6; vertex++)
         assert_near(normals[3 * vertex], vertex < 3 ? 1 : 0.6, 1e-6);
     chiral_scene_destroy(scene);
 }
 
-static void materials_get_their_uvs_and_tangent_space(void **state)
+static void materials_get_their_uvs_and_tangent_space(void **)
 {
-    (void)state;
     for (int lacks = 0; lacks < 8; lacks++) {
         chiral_scene *scene = new_puppet();
         chiral_material material = scene->materials.items->values;
@@ -141,15 +137,14 @@ static void materials_get_their_uvs_and_tangent_space(void **state)
     }
 }
 
-static void any_matrix_becomes_factors(void **state)
+static void any_matrix_becomes_factors(void **)
 {
-    (void)state;
     uint64_t seed = 5;
     for (int trial = 0; trial < 60; trial++) {
         chiral_node node = chiral_node_default();
         for (int i = 0; i < 12; i++)
             node.parent_from_local.m[i / 4][i % 4] = random_between(&seed, -2, 2);
-        double(*m)[4] = node.parent_from_local.m;
+        double (*m)[4] = node.parent_from_local.m;
         for (int row = 0; row < 3 && trial % 3 > 0; row++) { /* Flat, or a line. */
             m[row][2] = trial % 2 ? 0 : 3 * m[row][0];
             m[row][1] = trial % 3 == 2 ? 0 : m[row][1];
@@ -161,9 +156,9 @@ static void any_matrix_becomes_factors(void **state)
         node.name = "sheared";
         add_node(scene, &node);
         assert_string_equal(save(scene, "a.glb"), "");
-        chiral_scene *read = load("a.glb", NULL);
-        chiral_pose *pose = chiral_pose_create(read, chiral_moment_default(), NULL);
-        const chiral_id id = chiral_scene_find(read, CHIRAL_KIND_NODE, "sheared", NULL);
+        chiral_scene *read = load("a.glb", nullptr);
+        chiral_pose *pose = chiral_pose_create(read, chiral_moment_default(), nullptr);
+        const chiral_id id = chiral_scene_find(read, CHIRAL_KIND_NODE, "sheared", nullptr);
         const vec3 point = {1, 2, 3};
         assert_near_vector(chiral_pose_point_to_world(pose, id, point),
                            chiral_transform_point(&node.parent_from_local, point), 1e-12);
@@ -173,13 +168,12 @@ static void any_matrix_becomes_factors(void **state)
     }
 }
 
-static void rotations_get_unit_length(void **state)
+static void rotations_get_unit_length(void **)
 {
-    (void)state;
     chiral_scene *scene = new_puppet();
     for (size_t i = 0; i < scene->nodes.count; i++) {
         chiral_trs *factors = (chiral_trs *)scene->nodes.items[i].trs;
-        chiral_quat *q = factors ? &factors->rotation : &(chiral_quat){0};
+        chiral_quat *q = factors ? &factors->rotation : &(chiral_quat){};
         *q = (chiral_quat){2 * q->x, 2 * q->y, 2 * q->z, 2 * q->w};
     }
     const scene_animation *dance = scene->animations.items;
@@ -206,9 +200,8 @@ static chiral_scene *retimed_puppet(const float times[3])
 }
 
 /* The picture is taken at 0.6 s. */
-static void key_times_rise_from_zero(void **state)
+static void key_times_rise_from_zero(void **)
 {
-    (void)state;
     static const float jumps[][3] = {{0, 0, 1},       {0, 0, 0},          {0, 0.6F, 0.6F},
                                      {0.6F, 0.6F, 1}, {0.6F, 0.6F, 0.6F}, {0, 1, 1},
                                      {1, 1, 1},       {0, 1e-45F, 1e-45F}};
@@ -219,9 +212,8 @@ static void key_times_rise_from_zero(void **state)
         expect_loss(retimed_puppet(early[i]), "keys before time 0");
 }
 
-static void only_the_last_channel_of_a_target_is_written(void **state)
+static void only_the_last_channel_of_a_target_is_written(void **)
 {
-    (void)state;
     chiral_scene *scene = new_puppet();
     animation_channel *channels = (animation_channel *)scene->animations.items->channels;
     for (size_t i = 0; i < 3; i++)
@@ -229,9 +221,8 @@ static void only_the_last_channel_of_a_target_is_written(void **state)
     expect_same_picture(scene);
 }
 
-static void skins_keep_the_rules_and_their_pose(void **state)
+static void skins_keep_the_rules_and_their_pose(void **)
 {
-    (void)state;
     chiral_scene *scene = new_puppet();
     chiral_id *joints = (chiral_id *)scene->skins.items->joints;
     joints[5] = joints[7] = joints[0];
@@ -247,7 +238,7 @@ static void skins_keep_the_rules_and_their_pose(void **state)
     expect_same_picture(scene);
 
     scene = new_puppet();
-    scene->parts.items[1].influences = (vertex_influences){0};
+    scene->parts.items[1].influences = (vertex_influences){};
     expect_same_picture(scene);
 
     scene = new_puppet();
@@ -256,9 +247,8 @@ static void skins_keep_the_rules_and_their_pose(void **state)
     expect_same_picture(scene);
 }
 
-static void automatic_planes_are_valid_where_the_scene_has_no_size(void **state)
+static void automatic_planes_are_valid_where_the_scene_has_no_size(void **)
 {
-    (void)state;
     chiral_scene *scene = parse(
         "{\"nodes\": [{\"mesh\": {\"positions\": [[0, 0, 0]], \"points\": true}, \"camera\": {}}, "
         "{\"camera\": {\"height\": 1}, \"light\": {\"type\": \"spot\", \"inner_degrees\": 90, "
@@ -283,5 +273,5 @@ int main(void)
         scratch_test(skins_keep_the_rules_and_their_pose),
         scratch_test(automatic_planes_are_valid_where_the_scene_has_no_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

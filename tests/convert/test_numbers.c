@@ -83,9 +83,8 @@ static void assert_same_scene(const chiral_scene *a, const chiral_scene *b)
 }
 
 /* The sixth is in the fourth row, which an affine transform does not store. */
-static void the_z_flip_negates_six_entries_of_a_matrix_of_ones(void **state)
+static void the_z_flip_negates_six_entries_of_a_matrix_of_ones(void **)
 {
-    (void)state;
     const chiral_transform expected = {{{1, 1, -1, 1}, {1, 1, -1, 1}, {-1, -1, 1, -1}}};
     chiral_scene *scene = new_scene(basis_named("opengl"));
     chiral_node node = chiral_node_default();
@@ -104,9 +103,8 @@ static vec3 world_point(const chiral_scene *scene, chiral_id node, vec3 point)
 }
 
 /* A quarter turn about y takes a hand at x = 1 to z = -1, and the shoulder is at z = -2. */
-static void negating_only_z_translations_is_wrong(void **state)
+static void negating_only_z_translations_is_wrong(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(basis_named("opengl"));
     chiral_node node = chiral_node_default();
     node.parent_from_local = chiral_transform_from_trs(
@@ -119,15 +117,14 @@ static void negating_only_z_translations_is_wrong(void **state)
     assert_vector(world_point(scene, arm, hand), 0, 0, 3);
 
     node.parent_from_local.m[2][3] *= -1;
-    assert_true(chiral_scene_set_transform(scene, arm, &node.parent_from_local, NULL));
+    assert_true(chiral_scene_set_transform(scene, arm, &node.parent_from_local, nullptr));
     assert_vector(world_point(scene, arm, hand), 0, 0, 1);
     chiral_scene_destroy(scene);
 }
 
 /* Unreal has x forward, y right and z up, so OpenGL's (x, y, z) is its (-z, x, y). */
-static void a_triangle_moves_to_unreal_as_worked_by_hand(void **state)
+static void a_triangle_moves_to_unreal_as_worked_by_hand(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(basis_named("opengl"));
     chiral_mesh mesh = chiral_mesh_default();
     mesh.vertex_count = 3;
@@ -158,9 +155,8 @@ static void a_triangle_moves_to_unreal_as_worked_by_hand(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void there_and_back_restores_every_number(void **state)
+static void there_and_back_restores_every_number(void **)
 {
-    (void)state;
     for (int from = 0; from < BASIS_COUNT; from++) {
         chiral_scene *original = puppet_create(nth_basis(from), from);
         chiral_scene *scene = puppet_create(nth_basis(from), from);
@@ -181,9 +177,8 @@ static void there_and_back_restores_every_number(void **state)
     }
 }
 
-static void there_and_back_through_glb_restores_every_array(void **state)
+static void there_and_back_through_glb_restores_every_array(void **)
 {
-    (void)state;
     chiral_scene *original = puppet_create(chiral_basis_default(), 3);
     for (int to = 0; to < BASIS_COUNT; to++) {
         chiral_scene *scene = puppet_create(chiral_basis_default(), 3);
@@ -201,9 +196,8 @@ static void there_and_back_through_glb_restores_every_array(void **state)
     chiral_scene_destroy(original);
 }
 
-static void the_root_mode_adds_a_root_and_leaves_and_touches_nothing_else(void **state)
+static void the_root_mode_adds_a_root_and_leaves_and_touches_nothing_else(void **)
 {
-    (void)state;
     chiral_scene *original = puppet_create(basis_named("gltf"), 5);
     chiral_scene *scene = puppet_create(basis_named("gltf"), 5);
     const float *positions = scene->parts.items->geometry.positions;
@@ -239,9 +233,8 @@ static void the_root_mode_adds_a_root_and_leaves_and_touches_nothing_else(void *
     chiral_scene_destroy(original);
 }
 
-static void a_refused_conversion_changes_nothing(void **state)
+static void a_refused_conversion_changes_nothing(void **)
 {
-    (void)state;
     chiral_scene *scenes[2];
     for (int i = 0; i < 2; i++) {
         scenes[i] = puppet_create(chiral_basis_default(), 9);
@@ -280,5 +273,5 @@ int main(void)
         cmocka_unit_test(the_root_mode_adds_a_root_and_leaves_and_touches_nothing_else),
         cmocka_unit_test(a_refused_conversion_changes_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

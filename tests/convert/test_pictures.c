@@ -24,9 +24,8 @@ static void check_file(chiral_renderer *renderer, const chiral_scene *scene, con
 
 /* Each scene has been rendered, so what it has cached must not outlive the change. Every third
  * changes its unit and place too. */
-static void random_scenes_look_the_same_in_all_bases_and_both_modes(void **state)
+static void random_scenes_look_the_same_in_all_bases_and_both_modes(void **)
 {
-    (void)state;
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     for (int trial = 0; trial < 2 * BASIS_COUNT; trial++) {
         chiral_scene *scene = puppet_create(nth_basis(trial * 7 % BASIS_COUNT), trial);
@@ -47,9 +46,8 @@ static void random_scenes_look_the_same_in_all_bases_and_both_modes(void **state
     chiral_renderer_destroy(renderer);
 }
 
-static void the_full_z_flip_changes_no_pixel(void **state)
+static void the_full_z_flip_changes_no_pixel(void **)
 {
-    (void)state;
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     for (int seed = 0; seed < 6; seed++) {
         const viewpoint view = seed % 2;
@@ -72,16 +70,15 @@ static void the_full_z_flip_changes_no_pixel(void **state)
 }
 
 /* The comparison can fail: the same numbers in the wrong basis, or with turned faces, show it. */
-static void a_wrong_basis_or_flipped_faces_change_the_picture(void **state)
+static void a_wrong_basis_or_flipped_faces_change_the_picture(void **)
 {
-    (void)state;
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     chiral_scene *scene = puppet_create(basis_named("opengl"), 1);
     picture expected = snapshot(renderer, scene, BY_OWN_CAMERA);
     chiral_conversion conversion = conversion_to(basis_named("directx"), CHIRAL_CONVERT_FULL);
     convert(scene, conversion);
     assert_contains(save(scene, "left.glb"), "read it with --basis directx");
-    chiral_scene *misread = load("left.glb", NULL);
+    chiral_scene *misread = load("left.glb", nullptr);
     conversion.flip_faces = true;
     convert(scene, conversion);
     for (int i = 0; i < 2; i++) {
@@ -95,15 +92,14 @@ static void a_wrong_basis_or_flipped_faces_change_the_picture(void **state)
     chiral_renderer_destroy(renderer);
 }
 
-static void a_callers_camera_follows_the_conversion(void **state)
+static void a_callers_camera_follows_the_conversion(void **)
 {
-    (void)state;
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
     chiral_scene *scene = puppet_create(basis_named("blender"), 2);
     chiral_settings settings = chiral_settings_default();
     settings.width = settings.height = 64;
     chiral_camera camera =
-        chiral_camera_orbit(scene->basis, (vec3){0}, (chiral_spherical){70, -70, 6});
+        chiral_camera_orbit(scene->basis, (vec3){}, (chiral_spherical){70, -70, 6});
     camera.lens = (chiral_lens){CHIRAL_PARALLEL, .height = 5, .near_plane = 5.5, .far_plane = NAN,
                                 .pixel_aspect = 1};
     picture expected = take_with(renderer, scene, &camera, &settings);
@@ -121,7 +117,7 @@ static void a_callers_camera_follows_the_conversion(void **state)
 static void check_model(const char *path, int stride)
 {
     chiral_renderer *renderer = new_renderer(1, CHIRAL_ISA_AUTO);
-    chiral_scene *scene = load(path, NULL);
+    chiral_scene *scene = load(path, nullptr);
     picture expected = snapshot(renderer, scene, BY_FRAMING);
     chiral_conversion conversion = conversion_to(basis_named("directx"), CHIRAL_CONVERT_FULL);
     convert(scene, conversion);
@@ -139,9 +135,8 @@ static void check_model(const char *path, int stride)
     chiral_renderer_destroy(renderer);
 }
 
-static void real_models_look_the_same_in_all_bases_and_both_modes(void **state)
+static void real_models_look_the_same_in_all_bases_and_both_modes(void **)
 {
-    (void)state;
     static const struct {
         const char *path;
         int stride;
@@ -162,9 +157,8 @@ static void real_models_look_the_same_in_all_bases_and_both_modes(void **state)
 }
 
 /* Between them they use every material feature, and each is written as both kinds of file. */
-static void the_projects_scenes_survive_glb_and_scene_files(void **state)
+static void the_projects_scenes_survive_glb_and_scene_files(void **)
 {
-    (void)state;
     static const char *const names[] = {
         "alpha-mask", "animation",   "clearcoat",     "emissive-strength",   "filtering",
         "hierarchy",  "iridescence", "image-formats", "points-and-lines",    "maps",
@@ -173,7 +167,7 @@ static void the_projects_scenes_survive_glb_and_scene_files(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char path[1024];
         snprintf(path, sizeof path, SOURCE_FOLDER "/scenes/%s.json", names[i]);
-        chiral_scene *scene = load(path, NULL);
+        chiral_scene *scene = load(path, nullptr);
         const viewpoint view = scene->cameras.count > 0 ? BY_OWN_CAMERA : BY_FRAMING;
         picture expected = snapshot(renderer, scene, view);
         const chiral_conversion conversion = conversion_to(nth_basis(3 * (int)i + 1), i % 2);
@@ -198,5 +192,5 @@ int main(void)
         scratch_test(real_models_look_the_same_in_all_bases_and_both_modes),
         scratch_test(the_projects_scenes_survive_glb_and_scene_files),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

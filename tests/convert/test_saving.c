@@ -10,16 +10,15 @@
 
 static size_t count_files(const char *pattern)
 {
-    glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
+    glob_t found = {};
+    glob(pattern, 0, nullptr, &found);
     const size_t count = found.gl_pathc;
     globfree(&found);
     return count;
 }
 
-static void warnings_name_what_a_format_cannot_hold(void **state)
+static void warnings_name_what_a_format_cannot_hold(void **)
 {
-    (void)state;
     chiral_scene *scene = puppet_create(chiral_basis_default(), 1);
     assert_string_equal(save(scene, "p.glb"), "");
     assert_string_equal(save(scene, "p.json"), "p.json: a scene file cannot hold skins (they are "
@@ -40,11 +39,10 @@ static void warnings_name_what_a_format_cannot_hold(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void normals_that_a_file_never_had_are_no_loss(void **state)
+static void normals_that_a_file_never_had_are_no_loss(void **)
 {
-    (void)state;
     chiral_scene *scene =
-        chiral_scene_load(SOURCE_FOLDER "/tests/fuzz/seeds/bambu.3mf", NULL, NULL);
+        chiral_scene_load(SOURCE_FOLDER "/tests/fuzz/seeds/bambu.3mf", nullptr, nullptr);
     assert_string_equal(save(scene, "p.stl"),
                         "p.stl: STL cannot hold materials or separate objects\n");
     chiral_scene_destroy(scene);
@@ -61,23 +59,21 @@ static void normals_that_a_file_never_had_are_no_loss(void **state)
     }
 }
 
-static void the_shear_of_an_animated_node_is_named(void **state)
+static void the_shear_of_an_animated_node_is_named(void **)
 {
-    (void)state;
     chiral_scene *scene = puppet_create(chiral_basis_default(), 1);
     chiral_transform sheared = chiral_transform_identity();
     sheared.m[0][1] = 0.5;
     const animation_channel *channel = scene->animations.items->channels;
     while (channel->property == ANIMATED_WEIGHTS)
         channel++;
-    assert_true(chiral_scene_set_transform(scene, channel->node, &sheared, NULL));
+    assert_true(chiral_scene_set_transform(scene, channel->node, &sheared, nullptr));
     assert_contains(save(scene, "p.glb"), "the shear of an animated node");
     chiral_scene_destroy(scene);
 }
 
-static void what_a_gltf_file_has_beyond_its_scene_is_named(void **state)
+static void what_a_gltf_file_has_beyond_its_scene_is_named(void **)
 {
-    (void)state;
     static const char *const cases[][3] = {
         {"", ", \"extras\": {}", ""},
         {"\"extras\": {\"mass\": 2}, ", "", "input's extras, which"},
@@ -100,19 +96,18 @@ static void what_a_gltf_file_has_beyond_its_scene_is_named(void **state)
     }
 }
 
-static void inputs_are_overwritten_only_when_asked(void **state)
+static void inputs_are_overwritten_only_when_asked(void **)
 {
-    (void)state;
     static const char model[] = "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n";
     static const char library[] = "newmtl a\nKd 1 0 0\n";
     write_text("model.obj", model);
     write_text("paint.mtl", library);
     assert_int_equal(symlink("model.obj", "link.stl") + link("model.obj", "twin.ply"), 0);
-    chiral_scene *scene = load("model.obj", NULL);
+    chiral_scene *scene = load("model.obj", nullptr);
     static const char *const names[] = {"./model.obj", "link.stl", "twin.ply", "paint.obj"};
     chiral_error error;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_false(chiral_scene_save(scene, names[i], NULL, &error));
+        assert_false(chiral_scene_save(scene, names[i], nullptr, &error));
         assert_contains(error.message, i < 3 ? "would overwrite the input"
                                              : "paint.mtl would overwrite a file that the input");
     }
@@ -122,25 +117,24 @@ static void inputs_are_overwritten_only_when_asked(void **state)
 
     chiral_save_options options = chiral_save_options_default();
     options.overwrite_input = true;
-    assert_true(chiral_scene_save(scene, "model.obj", &options, NULL));
+    assert_true(chiral_scene_save(scene, "model.obj", &options, nullptr));
     assert_contains(read_file("model.obj"), "mtllib model.mtl\n");
     chiral_scene_destroy(scene);
 }
 
-static void a_failed_write_leaves_no_side_files(void **state)
+static void a_failed_write_leaves_no_side_files(void **)
 {
-    (void)state;
     chiral_scene *scene = puppet_create(chiral_basis_default(), 1);
     chiral_error error;
     assert_int_equal(mkdir("out.obj", 0777), 0);
-    assert_false(chiral_scene_save(scene, "out.obj", NULL, &error));
+    assert_false(chiral_scene_save(scene, "out.obj", nullptr, &error));
     assert_int_equal(error.status, CHIRAL_ERROR_SYSTEM);
     assert_int_equal(count_files("*"), 1);
     chiral_save_options options = chiral_save_options_default();
     options.max_bytes = 1000;
     assert_false(chiral_scene_save(scene, "out.stl", &options, &error));
     assert_contains(error.message, "past the limit of 1000");
-    assert_false(chiral_scene_save(scene, "out.fbx", NULL, &error));
+    assert_false(chiral_scene_save(scene, "out.fbx", nullptr, &error));
     assert_contains(error.message, "end it in .json, .glb");
     chiral_scene_destroy(scene);
 }
@@ -155,5 +149,5 @@ int main(void)
         scratch_test(inputs_are_overwritten_only_when_asked),
         scratch_test(a_failed_write_leaves_no_side_files),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

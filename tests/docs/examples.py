@@ -38,7 +38,7 @@ class Reader:
     def __init__(self, folder, source, program, compiler, library):
         self.folder = folder
         self.programs = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
-        self.compile = [compiler, "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.",
+        self.compile = [compiler, "-std=c23", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.",
                         f"-I{source}/include"]
         self.link = [library, f"-Wl,-rpath,{library.parent}", "-lm"]
 

@@ -3,13 +3,13 @@
 
 #include <stdio.h>
 
-#define GIVEN __attribute__((unused))
+#define GIVEN [[maybe_unused]]
 
 int main(void)
 {
-    chiral_error error = {0};
-    chiral_scene *scene = chiral_scene_load("model.glb", NULL, &error);
-    chiral_stack *stack = scene ? chiral_stack_begin(scene, CHIRAL_NONE) : NULL;
+    chiral_error error = {};
+    chiral_scene *scene = chiral_scene_load("model.glb", nullptr, &error);
+    chiral_stack *stack = scene ? chiral_stack_begin(scene, CHIRAL_NONE) : nullptr;
     GIVEN const chiral_id rectangle = 0;
     GIVEN const double degrees = 30, length = 3, thickness = 1;
 

@@ -19,7 +19,7 @@ static chiral_load_options collecting(const chiral_load_options *given, outcome 
 
 outcome try_file(const char *path, const chiral_load_options *options)
 {
-    outcome result = {0};
+    outcome result = {};
     const chiral_load_options chosen = collecting(options, &result);
     result.scene = chiral_scene_load(path, &chosen, &result.error);
     return result;
@@ -27,8 +27,8 @@ outcome try_file(const char *path, const chiral_load_options *options)
 
 outcome try_bytes(const char *name, const void *bytes, size_t size)
 {
-    outcome result = {0};
-    const chiral_load_options options = collecting(NULL, &result);
+    outcome result = {};
+    const chiral_load_options options = collecting(nullptr, &result);
     result.scene = chiral_scene_load_memory(bytes, size, name, &options, &result.error);
     return result;
 }
@@ -69,7 +69,7 @@ void expect_error(outcome result, const char *part)
 void write_picture(const char *path, uint32_t rgb)
 {
     uint8_t pixel[4] = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
-    assert_true(chiral_image_save_png(&(chiral_image){1, 1, pixel}, path, 0, NULL));
+    assert_true(chiral_image_save_png(&(chiral_image){1, 1, pixel}, path, 0, nullptr));
 }
 
 static vec3 corner_value(const mesh_part *part, const float *values, size_t width, size_t corner)

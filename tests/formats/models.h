@@ -24,7 +24,7 @@ typedef struct outcome {
 /* A chiral_warnings callback whose `user` is an outcome. */
 void collect_warning(void *user, const char *message);
 
-/* `options` may be NULL. */
+/* `options` may be null. */
 outcome try_file(const char *path, const chiral_load_options *options);
 outcome try_bytes(const char *name, const void *bytes, size_t size);
 outcome try_text(const char *text);

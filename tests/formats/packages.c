@@ -24,7 +24,7 @@ outcome try_textured(const char *parts)
     char *text;
     size_t size, png_size;
     uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[]){255, 255, 255, 51}}, 0,
-                                           &png_size, NULL);
+                                           &png_size, nullptr);
     FILE *out = open_memstream(&text, &size);
     fprintf(out, "%s=== 3D/Texture.png\n", parts);
     fwrite(png, 1, png_size, out);
@@ -38,7 +38,7 @@ outcome try_textured(const char *parts)
 outcome try_seed(const char *path)
 {
     blob parts;
-    assert_true(file_read(path, UINT32_MAX, &parts, NULL));
+    assert_true(file_read(path, UINT32_MAX, &parts, nullptr));
     const outcome result = try_textured((const char *)parts.bytes);
     free(parts.bytes);
     return result;
@@ -47,7 +47,7 @@ outcome try_seed(const char *path)
 void assert_bounds(const chiral_scene *scene, vec3 min, vec3 max)
 {
     chiral_bounds bounds;
-    assert_true(chiral_scene_bounds(scene, NULL, 0, &bounds, NULL));
+    assert_true(chiral_scene_bounds(scene, nullptr, 0, &bounds, nullptr));
     assert_vector(bounds.min, min.x, min.y, min.z);
     assert_vector(bounds.max, max.x, max.y, max.z);
 }

@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void transforms_compose_and_come_out_in_millimetres(void **state)
+static void transforms_compose_and_come_out_in_millimetres(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_seed(SEEDS "materials.parts"));
     assert_string_equal(scene->format, "3MF");
     assert_vector(chiral_axis_vector(scene->basis.up), 0, 0, 1);
@@ -27,9 +26,8 @@ static void transforms_compose_and_come_out_in_millimetres(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void other_namespaces_are_passed_over(void **state)
+static void other_namespaces_are_passed_over(void **)
 {
-    (void)state;
     /* clang-format off */
     chiral_scene *scene = expect_clean(try_parts(
         "=== 3D/3dmodel.model\n<c:model xmlns:c='" SCHEMAS "core/2015/02' xmlns='urn:x' "
@@ -43,7 +41,7 @@ static void other_namespaces_are_passed_over(void **state)
         "<c:build><item objectid='1'/><c:item objectid='1' x:path='/b'/></c:build></c:model>"));
     /* clang-format on */
     assert_int_equal(scene->drawn_elements, 1);
-    assert_bounds(scene, (vec3){0}, (vec3){1, 0, 1});
+    assert_bounds(scene, (vec3){}, (vec3){1, 0, 1});
     chiral_scene_destroy(scene);
 }
 
@@ -79,9 +77,8 @@ static outcome try_long_part(const char *const wrapper[2], const char *last)
     return result;
 }
 
-static void a_long_part_reads_as_a_short_one(void **state)
+static void a_long_part_reads_as_a_short_one(void **)
 {
-    (void)state;
     static const char *const wrappers[][2] = {
         {"<!--", "-->"},
         {"<![CDATA[", "]]>"},
@@ -102,9 +99,8 @@ static void a_long_part_reads_as_a_short_one(void **state)
     expect_error(try_long_part(wrappers[3], "\n<triangle v1=/>"), "line 60004: invalid XML");
 }
 
-static void faults_are_named(void **state)
+static void faults_are_named(void **)
 {
-    (void)state;
     static const char *const errors[][2] = {
         {"=== a.txt\nb", "holds no 3MF model"},
         {"=== 3D/3dmodel.model\n<model><resources>", "line 1: invalid XML: it ends early"},
@@ -140,11 +136,10 @@ static void faults_are_named(void **state)
 }
 
 /* The archive is whole, so it is the XML and the JSON that must notice. */
-static void a_part_cut_anywhere_is_refused(void **state)
+static void a_part_cut_anywhere_is_refused(void **)
 {
-    (void)state;
     blob parts;
-    assert_true(file_read(SEEDS "bambu.parts", UINT32_MAX, &parts, NULL));
+    assert_true(file_read(SEEDS "bambu.parts", UINT32_MAX, &parts, nullptr));
     const char *text = (const char *)parts.bytes;
     for (const char *name = text; name;) {
         const char *data = strchr(name, '\n') + 1;
@@ -159,9 +154,8 @@ static void a_part_cut_anywhere_is_refused(void **state)
     free(parts.bytes);
 }
 
-static void small_files_that_expand_are_refused(void **state)
+static void small_files_that_expand_are_refused(void **)
 {
-    (void)state;
     char text[16384] = "=== 3D/3dmodel.model\n<model><resources>" OBJECT(0, WHOLE);
     for (int id = 1; id <= 70; id++)
         sprintf(text + strlen(text),
@@ -201,5 +195,5 @@ int main(void)
         cmocka_unit_test(a_part_cut_anywhere_is_refused),
         cmocka_unit_test(small_files_that_expand_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

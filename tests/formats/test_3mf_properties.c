@@ -46,9 +46,8 @@ static void expect_plain_green(const char *parts)
     "<texture2d id='6' path='/3D/Texture.png'/><texture2dgroup id='4' texid='6'><tex2coord u='0' " \
     "v='0'/></texture2dgroup>"
 
-static void every_kind_of_property_gives_its_colour(void **state)
+static void every_kind_of_property_gives_its_colour(void **)
 {
-    (void)state;
     const double grey = 0.2158605; /* 0x80 */
     chiral_scene *scene = expect_clean(try_seed(SEEDS "materials.parts"));
     assert_vector(color_of(scene, 0, 0), 1, 0, 0);
@@ -73,16 +72,14 @@ static void every_kind_of_property_gives_its_colour(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_gradient_needs_three_properties(void **state)
+static void a_gradient_needs_three_properties(void **)
 {
-    (void)state;
     expect_plain_green(MODEL("", GREENS OBJECT(1, WHOLE "pid='3' p1='0' p2='2'")));
     expect_plain_green(MODEL("", GREENS OBJECT(1, WHOLE "pid='3' p1='0' p3='2'")));
 }
 
-static void a_material_is_never_multiplied(void **state)
+static void a_material_is_never_multiplied(void **)
 {
-    (void)state;
     expect_plain_green(MODEL("", RED_AND_BLUE GREENS LAYERS("2 3", "multiply", "0 0")));
     expect_plain_green(
         MODEL("", RED_AND_BLUE GREENS
@@ -93,9 +90,8 @@ static void a_material_is_never_multiplied(void **state)
 
 #define FAINT "<colorgroup id='7'><color color='#FFFFFF33'/></colorgroup>"
 
-static void layers_gather_before_they_are_laid_on_a_material(void **state)
+static void layers_gather_before_they_are_laid_on_a_material(void **)
 {
-    (void)state;
     static const struct {
         const char *parts;
         vec3 color;
@@ -117,9 +113,8 @@ static void layers_gather_before_they_are_laid_on_a_material(void **state)
     }
 }
 
-static void a_texture_blends_as_a_colour_does(void **state)
+static void a_texture_blends_as_a_colour_does(void **)
 {
-    (void)state;
     /* In sRGB: (0.712, 0.36, 0.072) as above, and (0.64 + 0.288, 0.36, 0.288) the other way up. */
     static const struct {
         const char *parts;
@@ -137,9 +132,8 @@ static void a_texture_blends_as_a_colour_does(void **state)
     }
 }
 
-static void what_one_texture_cannot_show_is_a_warning(void **state)
+static void what_one_texture_cannot_show_is_a_warning(void **)
 {
-    (void)state;
     static const char *const cases[] = {
         MODEL("", RED_AND_BLUE DECAL LAYERS("2 4 4", "", "0 0 0")),
         MODEL("", GREENS DECAL
@@ -160,5 +154,5 @@ int main(void)
         cmocka_unit_test(a_texture_blends_as_a_colour_does),
         cmocka_unit_test(what_one_texture_cannot_show_is_a_warning),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

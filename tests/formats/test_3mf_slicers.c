@@ -5,7 +5,7 @@
 static vec3 areas_by_color(const chiral_scene *scene, chiral_id node)
 {
     const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[node].mesh];
-    vec3 areas = {0};
+    vec3 areas = {};
     for (size_t i = mesh->first_part; i < mesh->first_part + mesh->part_count; i++) {
         const chiral_color color = part_material(scene, i)->color;
         for (size_t k = 0; k < scene->parts.items[i].geometry.index_count; k += 3) {
@@ -18,14 +18,13 @@ static vec3 areas_by_color(const chiral_scene *scene, chiral_id node)
     return areas;
 }
 
-static void bambu_projects_show_their_solid_parts_in_colour(void **state)
+static void bambu_projects_show_their_solid_parts_in_colour(void **)
 {
-    (void)state;
-    chiral_scene *scene = expect_clean(try_file(SEEDS "bambu.3mf", NULL));
+    chiral_scene *scene = expect_clean(try_file(SEEDS "bambu.3mf", nullptr));
     assert_int_equal(scene->nodes.count, 4);
     assert_string_equal(scene->nodes.items[0].name, "sign");
     assert_string_equal(scene->nodes.items[1].name, "board");
-    assert_bounds(scene, (vec3){0}, (vec3){14, 0, 4});
+    assert_bounds(scene, (vec3){}, (vec3){14, 0, 4});
     assert_vector(areas_by_color(scene, 1), 0, 8, 0);
     assert_vector(areas_by_color(scene, 2), 8, 0, 0);
     assert_vector(areas_by_color(scene, 3), 4, 0, 4);
@@ -35,11 +34,10 @@ static void bambu_projects_show_their_solid_parts_in_colour(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void prusa_projects_show_their_solid_volumes_in_colour(void **state)
+static void prusa_projects_show_their_solid_volumes_in_colour(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_warning(try_seed(SEEDS "prusa.parts"), "2 negative volumes");
-    assert_bounds(scene, (vec3){0}, (vec3){9, 0, 9});
+    assert_bounds(scene, (vec3){}, (vec3){9, 0, 9});
     assert_int_equal(scene->meshes.count, 2);
     assert_vector(areas_by_color(scene, 2), 8, 0, 0);
     assert_vector(areas_by_color(scene, 3), 6, 0, 2);
@@ -47,9 +45,8 @@ static void prusa_projects_show_their_solid_volumes_in_colour(void **state)
 }
 
 /* As Bambu Studio and OrcaSlicer write them. PrusaSlicer's are in its seed. */
-static void negative_parts_are_left_out_with_a_warning(void **state)
+static void negative_parts_are_left_out_with_a_warning(void **)
 {
-    (void)state;
     /* clang-format off */
     chiral_scene *scene = expect_warning(try_parts(
         MODEL("", OBJECT(2, WHOLE) OBJECT(3, WHOLE)
@@ -70,17 +67,15 @@ static void negative_parts_are_left_out_with_a_warning(void **state)
     "; filament_colour = #FF0000;#0000FF\n"
 /* clang-format on */
 
-static void a_setting_is_read_from_its_own_line(void **state)
+static void a_setting_is_read_from_its_own_line(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_parts(PAINTED("8")));
     assert_vector(areas_by_color(scene, 0), 0, 0, 0.5);
     chiral_scene_destroy(scene);
 }
 
-static void paint_that_cannot_be_shown_is_a_warning(void **state)
+static void paint_that_cannot_be_shown_is_a_warning(void **)
 {
-    (void)state;
     chiral_scene_destroy(expect_warning(try_parts(PAINTED("43")), "painted colours are damaged"));
     chiral_scene_destroy(expect_warning(try_parts(PAINTED("0C")), "filament 3 is left out"));
     chiral_scene_destroy(expect_warning(try_parts(PAINTED("2FC")), "filament 20 is left out"));
@@ -95,5 +90,5 @@ int main(void)
         cmocka_unit_test(a_setting_is_read_from_its_own_line),
         cmocka_unit_test(paint_that_cannot_be_shown_is_a_warning),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

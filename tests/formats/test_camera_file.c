@@ -19,13 +19,13 @@ static chiral_calibration load(const char *text, const char *basis_name, chiral_
     chiral_basis basis;
     chiral_load_options options = chiral_load_options_default();
     options.warnings.strict = true;
-    assert_true(chiral_basis_parse(basis_name, &basis, NULL));
+    assert_true(chiral_basis_parse(basis_name, &basis, nullptr));
     write_text("camera.json", text);
     size_t count;
-    *error = (chiral_error){0};
+    *error = (chiral_error){};
     chiral_calibration *cameras =
         chiral_calibration_load("camera.json", basis, &options, &count, error);
-    const chiral_calibration first = cameras ? cameras[0] : (chiral_calibration){0};
+    const chiral_calibration first = cameras ? cameras[0] : (chiral_calibration){};
     free(cameras);
     return first;
 }
@@ -34,16 +34,16 @@ static chiral_pixel_point project(const chiral_calibration *camera, vec3 world)
 {
     chiral_viewport viewport;
     chiral_pixel_point pixel;
-    assert_true(chiral_viewport_from_calibration(chiral_basis_default(), camera, &viewport, NULL));
-    assert_true(chiral_viewport_project(&viewport, world, &pixel, NULL));
+    assert_true(
+        chiral_viewport_from_calibration(chiral_basis_default(), camera, &viewport, nullptr));
+    assert_true(chiral_viewport_project(&viewport, world, &pixel, nullptr));
     return pixel;
 }
 
 /* The point 1, 1, 2 is at 3, 1, 4 for this camera. chiral_viewport_project counts from a pixel's
  * corner. */
-static void a_camera_is_the_same_however_it_is_saved(void **state)
+static void a_camera_is_the_same_however_it_is_saved(void **)
 {
-    (void)state;
     static const char *const texts[] = {
         "{" SIZE K POSE "}",
         "[{" SIZE K POSE "}, {" SIZE K POSE "}]",
@@ -67,9 +67,8 @@ static void a_camera_is_the_same_however_it_is_saved(void **state)
     }
 }
 
-static void a_parallel_camera_does_not_divide(void **state)
+static void a_parallel_camera_does_not_divide(void **)
 {
-    (void)state;
     chiral_error error;
     const chiral_calibration camera =
         load("{" SIZE "\"K_parallel\": [[50, 0, 300], [0, 40, 250], [0, 0, 1]], " POSE "}", "gltf",
@@ -79,9 +78,8 @@ static void a_parallel_camera_does_not_divide(void **state)
     assert_near(pixel.y, 290.5, 1e-9);
 }
 
-static void a_rounded_rotation_is_taken_as_the_nearest(void **state)
+static void a_rounded_rotation_is_taken_as_the_nearest(void **)
 {
-    (void)state;
     chiral_error error;
     const chiral_calibration camera =
         load("{" SIZE K "\"world_to_camera\": [[0.707, 0, 0.707, 0], [0, -1, 0, 0], "
@@ -91,9 +89,8 @@ static void a_rounded_rotation_is_taken_as_the_nearest(void **state)
     assert_near(project(&camera, (vec3){1, 0, -1}).depth, 1000 + sqrt(2), 1e-9);
 }
 
-static void what_cannot_be_drawn_is_named(void **state)
+static void what_cannot_be_drawn_is_named(void **)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "ends early"},
         {"\xff\xfe{", "UTF-16"},
@@ -145,5 +142,5 @@ int main(void)
         scratch_test(a_rounded_rotation_is_taken_as_the_nearest),
         scratch_test(what_cannot_be_drawn_is_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

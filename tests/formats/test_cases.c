@@ -19,7 +19,7 @@ static void draw(outcome *result, picture *drawn)
     chiral_renderer_options options = chiral_renderer_options_default();
     options.threads = 1;
     options.warnings = (chiral_warnings){.report = collect_warning, .user = result};
-    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
+    chiral_renderer *renderer = chiral_renderer_create(&options, nullptr);
     chiral_settings settings = chiral_scene_settings(result->scene);
     settings.width = settings.height = SIDE;
     settings.background = CHIRAL_BACKGROUND_TRANSPARENT;
@@ -66,20 +66,19 @@ static FILE *open_table(const char *path)
     return table;
 }
 
-static void ordinary_files_look_like_their_reference(void **state)
+static void ordinary_files_look_like_their_reference(void **)
 {
-    (void)state;
     static picture reference, variant;
     FILE *table = open_table(CASES_FOLDER "/ordinary/cases.tsv");
     for (table_row row; read_row(table, &row);) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, CASES_FOLDER "/ordinary/%s/%s", row.cells[0], row.cells[1]);
-        outcome result = try_file(path, NULL);
+        outcome result = try_file(path, nullptr);
         if (!result.scene)
             fail_msg("%s", result.error.message);
         const bool is_reference = strncmp(row.cells[1], "reference.", strlen("reference.")) == 0;
         draw(&result, is_reference ? &reference : &variant);
-        if ((*result.warnings != '\0') != (strstr(row.cells[2], "warning only") != NULL))
+        if ((*result.warnings != '\0') != (strstr(row.cells[2], "warning only") != nullptr))
             fail_msg("%s has the wrong warnings: %s", path, result.warnings);
         const uint64_t differences = is_reference ? 0 : count_differences(&reference, &variant);
         if (differences > PIXELS_FORGIVEN)
@@ -89,15 +88,14 @@ static void ordinary_files_look_like_their_reference(void **state)
     fclose(table);
 }
 
-static void broken_files_name_their_cause(void **state)
+static void broken_files_name_their_cause(void **)
 {
-    (void)state;
     static picture drawn;
     FILE *table = open_table(CASES_FOLDER "/broken/expected.tsv");
     for (table_row row; read_row(table, &row);) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, CASES_FOLDER "/broken/%s", row.cells[0]);
-        outcome result = try_file(path, NULL);
+        outcome result = try_file(path, nullptr);
         if (strcmp(row.cells[1], "error") == 0) {
             expect_error(result, row.cells[2]);
             assert_contains(result.error.message, row.cells[0]);
@@ -116,9 +114,8 @@ static void broken_files_name_their_cause(void **state)
 }
 
 /* These two cases are too large to keep, so they are written here. */
-static void depth_is_drawn_in_nodes_and_refused_in_json(void **state)
+static void depth_is_drawn_in_nodes_and_refused_in_json(void **)
 {
-    (void)state;
     FILE *file = fopen("nodes.gltf", "w");
     assert_non_null(file);
     fputs("{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],"
@@ -132,9 +129,9 @@ static void depth_is_drawn_in_nodes_and_refused_in_json(void **state)
     fputs("{\"mesh\":0}]}", file);
     fclose(file);
     const float triangle[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-    assert_true(file_replace("a.bin", &(byte_span){triangle, sizeof triangle}, 1, NULL));
+    assert_true(file_replace("a.bin", &(byte_span){triangle, sizeof triangle}, 1, nullptr));
     static picture drawn;
-    outcome result = try_file("nodes.gltf", NULL);
+    outcome result = try_file("nodes.gltf", nullptr);
     assert_int_equal(expect_clean(result)->nodes.count, CHAIN);
     draw(&result, &drawn);
 
@@ -150,5 +147,5 @@ int main(void)
         cmocka_unit_test(broken_files_name_their_cause),
         scratch_test(depth_is_drawn_in_nodes_and_refused_in_json),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

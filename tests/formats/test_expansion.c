@@ -13,9 +13,8 @@
     "[{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}], \"accessors\": "                   \
     "[{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": " #count rest "}]}"
 
-static void an_accessor_without_data_cannot_claim_gigabytes(void **state)
+static void an_accessor_without_data_cannot_claim_gigabytes(void **)
 {
-    (void)state;
     expect_error(try_text(GLTF(300000000, "")), "250 times its size (--max-expansion)");
     expect_error(try_text(GLTF(3000000000, "")), "8589934592 bytes (--max-bytes)");
 }
@@ -25,17 +24,17 @@ static void write_claim(const char *path, uint32_t side)
 {
     enum { CHUNK_TYPE = 12, WIDTH = 16, CHECKSUM = 29 };
     size_t size;
-    uint8_t *png = chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[4]){0}}, 0, &size, NULL);
+    uint8_t *png =
+        chiral_image_encode_png(&(chiral_image){1, 1, (uint8_t[4]){}}, 0, &size, nullptr);
     memcpy(png + WIDTH, (uint32_t[]){__builtin_bswap32(side), __builtin_bswap32(side)}, 8);
     const uint32_t checksum = libdeflate_crc32(0, png + CHUNK_TYPE, CHECKSUM - CHUNK_TYPE);
     memcpy(png + CHECKSUM, &(uint32_t){__builtin_bswap32(checksum)}, 4);
-    assert_true(chiral_file_save(path, png, size, NULL));
+    assert_true(chiral_file_save(path, png, size, nullptr));
     free(png);
 }
 
-static void textures_count_together(void **state)
+static void textures_count_together(void **)
 {
-    (void)state;
     write_text("a.json", "{\"nodes\": [{\"shape\": \"box\", \"material\": {\"color_map\": "
                          "\"a.png\", \"alpha_map\": \"a.png\", \"emissive_map\": \"b.png\"}}]}");
     write_claim("a.png", 100);
@@ -47,17 +46,16 @@ static void textures_count_together(void **state)
     expect_error(try_file("a.json", &options), "b.png: with this texture");
 
     write_claim("a.png", 16384);
-    expect_error(try_file("a.json", NULL), "--max-expansion");
+    expect_error(try_file("a.json", nullptr), "--max-expansion");
     options = chiral_load_options_default();
     options.limits.expansion = 10000000;
     chiral_scene_destroy(expect_clean(try_file("a.json", &options)));
 }
 
-static void a_side_file_counts_each_time_that_it_is_read_again(void **state)
+static void a_side_file_counts_each_time_that_it_is_read_again(void **)
 {
-    (void)state;
     static const float numbers[1000] = {[3] = 1, [7] = 1};
-    assert_true(chiral_file_save("a.bin", numbers, sizeof numbers, NULL));
+    assert_true(chiral_file_save("a.bin", numbers, sizeof numbers, nullptr));
     write_text("a.gltf", GLTF(3, ", \"bufferView\": 0}], \"bufferViews\": [{\"buffer\": 0, "
                                  "\"byteLength\": 36}], \"buffers\": [{\"uri\": \"a.bin\", "
                                  "\"byteLength\": 36"));
@@ -70,9 +68,8 @@ static void a_side_file_counts_each_time_that_it_is_read_again(void **state)
     expect_error(try_file("a.json", &options), "a.bin is read so often");
 }
 
-static void shapes_are_counted_before_they_are_built(void **state)
+static void shapes_are_counted_before_they_are_built(void **)
 {
-    (void)state;
     char text[16384] = "{\"nodes\": [{}";
     for (int i = 1; i <= 200; i++)
         sprintf(text + strlen(text),
@@ -89,5 +86,5 @@ int main(void)
         scratch_test(a_side_file_counts_each_time_that_it_is_read_again),
         cmocka_unit_test(shapes_are_counted_before_they_are_built),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -98,9 +98,8 @@ static void write_strip(void (*write)(FILE *file), const char *ending)
     assert_int_equal(fclose(file), 0);
 }
 
-static void chunks_join_in_the_files_order(void **state)
+static void chunks_join_in_the_files_order(void **)
 {
-    (void)state;
     void (*const writers[])(FILE *) = {write_obj, write_ascii_stl, write_binary_stl,
                                        write_ascii_ply, write_binary_ply};
     chiral_load_options options = chiral_load_options_default();
@@ -122,9 +121,8 @@ static void chunks_join_in_the_files_order(void **state)
 
 /* More than a thousand chunks, so that memory is given back while they are parsed and joined. A
  * point's three bytes are its number. */
-static void nothing_is_given_back_before_it_is_read(void **state)
+static void nothing_is_given_back_before_it_is_read(void **)
 {
-    (void)state;
     enum { POINTS = 9000000, ROW = 1000 };
     FILE *file = fopen("cloud.ply", "w");
     fprintf(file,
@@ -139,7 +137,7 @@ static void nothing_is_given_back_before_it_is_read(void **state)
     }
     assert_int_equal(fclose(file), 0);
 
-    chiral_scene *scene = expect_clean(try_file("cloud.ply", NULL));
+    chiral_scene *scene = expect_clean(try_file("cloud.ply", nullptr));
     const float *position = scene->parts.items[0].geometry.positions;
     uint32_t right = 0;
     for (uint32_t i = 0; i < POINTS; i++, position += 3)
@@ -148,13 +146,12 @@ static void nothing_is_given_back_before_it_is_read(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void lines_are_counted_across_chunks(void **state)
+static void lines_are_counted_across_chunks(void **)
 {
-    (void)state;
     char place[32];
     snprintf(place, sizeof place, "line %d:", 2 * VERTICES + 2 * QUADS + 1);
     write_strip(write_obj, "f 1 2 99999\n");
-    expect_error(try_file("strip", NULL), place);
+    expect_error(try_file("strip", nullptr), place);
 }
 
 int main(void)
@@ -164,5 +161,5 @@ int main(void)
         scratch_test(nothing_is_given_back_before_it_is_read),
         scratch_test(lines_are_counted_across_chunks),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

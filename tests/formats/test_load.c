@@ -5,9 +5,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static void formats_are_known_by_their_contents(void **state)
+static void formats_are_known_by_their_contents(void **)
 {
-    (void)state;
     static const char *const files[][3] = {
         {"stl/reference.stl", "STL", "blender"},
         {"stl/binary_solid_trailing.stl", "STL", "blender"},
@@ -21,7 +20,7 @@ static void formats_are_known_by_their_contents(void **state)
         char path[PATH_MAX];
         blob file;
         snprintf(path, sizeof path, CASES_FOLDER "/ordinary/%s", files[i][0]);
-        assert_true(file_read(path, UINT32_MAX, &file, NULL));
+        assert_true(file_read(path, UINT32_MAX, &file, nullptr));
         chiral_scene *scene = expect_clean(try_bytes("misnamed.fbx", file.bytes, file.size));
         assert_string_equal(scene->format, files[i][1]);
         assert_string_equal(chiral_basis_name(scene->basis), files[i][2]);
@@ -30,9 +29,8 @@ static void formats_are_known_by_their_contents(void **state)
     }
 }
 
-static void other_formats_are_named(void **state)
+static void other_formats_are_named(void **)
 {
-    (void)state;
     expect_error(try_text("Kaydara FBX Binary  "), "an FBX file");
     expect_error(try_text("#usda 1.0\n"), "a USD file");
     expect_error(try_text("ISO-10303-21;\n"), "a STEP file");
@@ -46,12 +44,11 @@ static void other_formats_are_named(void **state)
     expect_error(try_bytes("a.glb", "404: Not Found", 14), "download the file again");
     expect_error(try_bytes("._a.stl", "\0\5\26\7", 4), "macOS");
     expect_error(try_text("Dear reader"), "no format that chiral reads");
-    expect_error(try_bytes("a.stl", NULL, 0), "the file is empty");
+    expect_error(try_bytes("a.stl", nullptr, 0), "the file is empty");
 }
 
-static void limits_are_enforced(void **state)
+static void limits_are_enforced(void **)
 {
-    (void)state;
     chiral_load_options options = chiral_load_options_default();
     options.limits.triangles = 51;
     expect_error(try_file(CASES_FOLDER "/ordinary/stl/reference.stl", &options), "limit of 51");
@@ -62,12 +59,11 @@ static void limits_are_enforced(void **state)
     expect_error(try_file(CASES_FOLDER "/ordinary/obj/groups.obj", &options), "limit of 1 nodes");
 }
 
-static void nesting_is_bounded(void **state)
+static void nesting_is_bounded(void **)
 {
-    (void)state;
     write_text("a.json", "{\"nodes\": [{\"model\": \"b.json\"}]}");
     write_text("b.json", "{\"nodes\": [{\"model\": \"./a.json\"}]}");
-    expect_error(try_file("a.json", NULL), "cycle");
+    expect_error(try_file("a.json", nullptr), "cycle");
 
     write_text("b.json", "{\"nodes\": [{\"model\": \"c.obj\"}]}");
     write_text("c.obj", "v 0 0 0\nv 1 0 0\n");
@@ -78,9 +74,8 @@ static void nesting_is_bounded(void **state)
     expect_error(try_file("a.json", &options), "limit of 1 files");
 }
 
-static void coordinates_below_single_precision_are_refused(void **state)
+static void coordinates_below_single_precision_are_refused(void **)
 {
-    (void)state;
     expect_error(try_text("v 0 0 0\nv 1e-42 0 0\nv 0 1e-42 0\nf 1 2 3"), "about 1e-42, too small");
     expect_error(try_text("v 0 0 0\nv 0 -1e-60 0"), "about 1e-60, too small");
     expect_error(try_text("{\"nodes\": [{\"mesh\": {\"positions\": [[0, 0, 0], [1e-42, 0, 0]], "
@@ -90,9 +85,8 @@ static void coordinates_below_single_precision_are_refused(void **state)
     chiral_scene_destroy(expect_clean(try_text("v 1e-42 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")));
 }
 
-static void the_limit_on_a_picture_can_be_lowered(void **state)
+static void the_limit_on_a_picture_can_be_lowered(void **)
 {
-    (void)state;
     write_text("a.json", "{\"settings\": {\"size\": [64, 65]}, \"nodes\": [{\"shape\": \"box\"}]}");
     chiral_load_options options = chiral_load_options_default();
     options.limits.picture_side = 65;
@@ -111,5 +105,5 @@ int main(void)
         cmocka_unit_test(coordinates_below_single_precision_are_refused),
         scratch_test(the_limit_on_a_picture_can_be_lowered),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

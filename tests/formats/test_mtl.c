@@ -18,7 +18,7 @@ static outcome try_model(const char *heading, const char *library)
              "%s\nmtllib paint.mtl\nusemtl m\n" SQUARE "vt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3",
              heading);
     write_text("a.obj", text);
-    return try_file("a.obj", NULL);
+    return try_file("a.obj", nullptr);
 }
 
 static outcome try_material(const char *library)
@@ -40,9 +40,8 @@ static chiral_material material_from(const char *library)
     return only_material(try_material(library));
 }
 
-static void values_become_physical(void **state)
+static void values_become_physical(void **)
 {
-    (void)state;
     chiral_material material = material_from("newmtl m\nKd 0.5\nNs 30\nKs .25 .25 .25\nKe 0 2 0");
     assert_true(material.color.b == 0.5F && material.specular == 0.5F && material.emissive.g == 2);
     assert_near(material.roughness, 0.5, 1e-6);
@@ -60,9 +59,8 @@ static void values_become_physical(void **state)
     chiral_scene_destroy(expect_warning(try_material("newmtl n"), "\"m\" is not defined"));
 }
 
-static void maps_take_their_options(void **state)
+static void maps_take_their_options(void **)
 {
-    (void)state;
     chiral_material material =
         material_from("newmtl m\nKd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on blue.png\n"
                       "map_d grey.png # holes\nmap_Pr grey.png\nnewmtl unused\nmap_Kd absent.png");
@@ -82,13 +80,13 @@ static void maps_take_their_options(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void heights_become_normals(void **state)
+static void heights_become_normals(void **)
 {
-    (void)state;
     /* One white texel in 400 columns is two texels high: slopes of 45 degrees on each side. */
     static uint8_t heights[3][400][4];
     memset(heights[1][1], 255, 4);
-    assert_true(chiral_image_save_png(&(chiral_image){400, 3, heights[0][0]}, "peak.png", 0, NULL));
+    assert_true(
+        chiral_image_save_png(&(chiral_image){400, 3, heights[0][0]}, "peak.png", 0, nullptr));
     chiral_scene *scene = expect_clean(try_material("newmtl m\nbump peak.png"));
     const chiral_id image = part_material(scene, 0)->maps[CHIRAL_MAP_NORMAL].image;
     const uint8_t *normals = scene->images.items[image].pixels;
@@ -98,30 +96,27 @@ static void heights_become_normals(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void maps_are_found_from_the_library_or_the_model(void **state)
+static void maps_are_found_from_the_library_or_the_model(void **)
 {
-    (void)state;
     assert_int_equal(mkdir("lib", 0700), 0);
     write_picture("lib/near.png", 0);
     write_picture("far.png", 0);
     write_text("lib/a.mtl", "newmtl m\nmap_Kd near.png\nmap_Ke far.png\nmap_Ks ../far.png");
     write_text("a.obj", "mtllib lib\\a.mtl\nusemtl m\n" SQUARE "f 1 2 3");
-    chiral_scene *scene = expect_clean(try_file("a.obj", NULL));
+    chiral_scene *scene = expect_clean(try_file("a.obj", nullptr));
     assert_int_equal(scene->images.count, 2);
     chiral_scene_destroy(scene);
 }
 
-static void a_library_need_not_be_named(void **state)
+static void a_library_need_not_be_named(void **)
 {
-    (void)state;
     write_text("a.mtl", "newmtl m\nKd 0 1 0");
     write_text("a.obj", "usemtl m\n" SQUARE "f 1 2 3");
-    assert_near(only_material(try_file("a.obj", NULL)).color.r, 0, 0);
+    assert_near(only_material(try_file("a.obj", nullptr)).color.r, 0, 0);
 }
 
-static void libraries_may_be_untidy(void **state)
+static void libraries_may_be_untidy(void **)
 {
-    (void)state;
     assert_true(material_from("newmtl \"M\"\nKd 1 0 0").color.g == 0);
     assert_true(material_from("newmtl M\nKd 1 0 0\nnewmtl m\nKd 0 1 0").color.g == 1);
     assert_true(material_from("newmtl n\n\xef\xbb\xbfnewmtl m\nKd 1 0 0").color.g == 0);
@@ -137,9 +132,8 @@ static chiral_material blender_material(const char *version, const char *stateme
     return only_material(try_model(heading, library));
 }
 
-static void each_blender_has_its_own_meanings(void **state)
+static void each_blender_has_its_own_meanings(void **)
 {
-    (void)state;
     assert_near(blender_material("v2.79 (sub 0)", "Ns 30").roughness, 0.5, 1e-6);
     assert_near(blender_material("v2.93.1", "Ns 225").roughness, 0.5, 1e-6);
     assert_near(blender_material("v3.1.0", "Ns 250").roughness, 0.5, 1e-6);
@@ -164,5 +158,5 @@ int main(void)
         scratch_test(libraries_may_be_untidy),
         scratch_test(each_blender_has_its_own_meanings),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

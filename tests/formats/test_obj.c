@@ -5,9 +5,8 @@
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 #define ROOF "v 0 0 0\nv 0 1 0\nv 1 0 0\nv 0 0 1\n"
 
-static void corners_keep_their_order_and_attributes(void **state)
+static void corners_keep_their_order_and_attributes(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(
         try_text(SQUARE "vt 0.25 0.75\nvt 1\nvn 0 3 4\rf 3/1/1 1/2/1 -3//-1\nf 1/1 3/ 4"));
     assert_vector(corner_position(scene, 0, 0), 1, 1, 0);
@@ -20,9 +19,8 @@ static void corners_keep_their_order_and_attributes(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void vertex_colours_are_srgb_in_either_range(void **state)
+static void vertex_colours_are_srgb_in_either_range(void **)
 {
-    (void)state;
     const char *const files[] = {"v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0\nf 1 2 3",
                                  "v 0 0 0\nv 1 0 0 255 127.5 0\nv 0 1 0 1\nf 1 2 3"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -34,9 +32,8 @@ static void vertex_colours_are_srgb_in_either_range(void **state)
     }
 }
 
-static void smoothing_groups_overrule_the_angle(void **state)
+static void smoothing_groups_overrule_the_angle(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text(ROOF "s 1\nf 1 3 2\nf 1 2 4"));
     assert_vector(corner_normal(scene, 0, 0), sqrt(0.5), 0, sqrt(0.5));
     chiral_scene_destroy(scene);
@@ -51,9 +48,8 @@ static void smoothing_groups_overrule_the_angle(void **state)
     }
 }
 
-static void objects_and_groups_are_nodes(void **state)
+static void objects_and_groups_are_nodes(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text(
         SQUARE "o car\ng unused\ng left wheel\nf 1 2 3\ng body\nf 1 3 4\ng left wheel\nf 1 2 4\n"
                "o road\nf 2 3 4\n"));
@@ -67,9 +63,8 @@ static void objects_and_groups_are_nodes(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void lines_and_points_are_drawn(void **state)
+static void lines_and_points_are_drawn(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text(SQUARE "p 4\nl 1 2 3\nf 1 2 3\n"));
     assert_int_equal(scene->parts.items[1].geometry.topology, CHIRAL_LINES);
     assert_int_equal(part_element_count(&scene->parts.items[1]), 2);
@@ -84,9 +79,8 @@ static void lines_and_points_are_drawn(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void faults_name_their_line(void **state)
+static void faults_name_their_line(void **)
 {
-    (void)state;
     expect_error(try_text("v 0 0 0\r\nv 1,5 0 0\r\n"), "line 2: \"1,5\" has a comma");
     expect_error(try_text(SQUARE "v 1 2\n"), "line 5: expected 3 numbers");
     expect_error(try_text(SQUARE "f 1 2 x\n"), "line 5: \"x\" is not an index");
@@ -96,13 +90,12 @@ static void faults_name_their_line(void **state)
     chiral_scene_destroy(expect_warning(try_text(SQUARE "ff 1 2 3"), "\"ff\" is not an OBJ"));
 }
 
-static void triangles_keep_their_numbers(void **state)
+static void triangles_keep_their_numbers(void **)
 {
-    (void)state;
     write_text("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n");
     write_text("a.obj", SQUARE "v nan 0 0\nusemtl red\nf 1 2 3 4\nusemtl blue\nf 1 2 5\nf 1 2\n"
                                "f 1 2 4\nusemtl red\nf 2 3 4\nmtllib a.mtl");
-    chiral_scene *scene = expect_warning(try_file("a.obj", NULL), "triangle 2: a vertex is not");
+    chiral_scene *scene = expect_warning(try_file("a.obj", nullptr), "triangle 2: a vertex is not");
     const mesh_part *parts = scene->parts.items;
     assert_int_equal(scene->drawn_elements, 4);
     assert_memory_equal(parts[0].numbers, ((uint32_t[]){0, 1, 5}), 3 * sizeof(uint32_t));
@@ -111,9 +104,8 @@ static void triangles_keep_their_numbers(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void polypaint_colours_the_vertices(void **state)
+static void polypaint_colours_the_vertices(void **)
 {
-    (void)state;
     chiral_scene *scene =
         expect_clean(try_text(SQUARE "#MRGB ffff0000ff00FF00\n#MRGB 000000ffff000001\nf 1 2 3"));
     assert_vector(corner_color(scene, 0, 0), 1, 0, 0);
@@ -124,17 +116,15 @@ static void polypaint_colours_the_vertices(void **state)
         expect_warning(try_text(SQUARE "#MRGB ffff0000\nf 1 2 3"), "for 4 vertices"));
 }
 
-static void joined_files_keep_their_first_lines(void **state)
+static void joined_files_keep_their_first_lines(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text("f 1 2 5\n" SQUARE "\xef\xbb\xbfv 7 8 9\n"));
     assert_vector(corner_position(scene, 0, 2), 7, 8, 9);
     chiral_scene_destroy(scene);
 }
 
-static void a_faceted_mesh_shares_its_vertices_and_has_no_normals(void **state)
+static void a_faceted_mesh_shares_its_vertices_and_has_no_normals(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text(ROOF "s 1\ns off\nf 1 3 2\ng b\ns 0\ng\nf 1 2 4"));
     assert_null(scene->parts.items[0].geometry.normals);
     assert_int_equal(scene->parts.items[0].geometry.vertex_count, 4);
@@ -158,5 +148,5 @@ int main(void)
         cmocka_unit_test(joined_files_keep_their_first_lines),
         cmocka_unit_test(a_faceted_mesh_shares_its_vertices_and_has_no_normals),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,9 +9,8 @@
 #define FACES "element face 2\nproperty list uchar int vertex_indices\n"
 #define SQUARE "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n"
 
-static void strips_wind_one_way_and_restart(void **state)
+static void strips_wind_one_way_and_restart(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(
         try_text(START VERTICES "element tristrips 1\nproperty list int int vertex_indices\n" SQUARE
                                 "8 0 1 2 3 -1\n0 1 3\n"));
@@ -21,9 +20,8 @@ static void strips_wind_one_way_and_restart(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void faces_have_their_own_colours(void **state)
+static void faces_have_their_own_colours(void **)
 {
-    (void)state;
     chiral_scene *scene =
         expect_clean(try_text(START "Made by a scanner\n" VERTICES FACES COLORS SQUARE
                                     "3 0 1 2 255 0 0\n3 2 1 3 0 128 0"));
@@ -34,9 +32,8 @@ static void faces_have_their_own_colours(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void edges_are_lines_and_bare_vertices_are_points(void **state)
+static void edges_are_lines_and_bare_vertices_are_points(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text(
         START VERTICES "element edge 1\nproperty int vertex1\nproperty int vertex2\n" COLORS SQUARE
                        "3 1 0 0 255\n"));
@@ -53,16 +50,15 @@ static void edges_are_lines_and_bare_vertices_are_points(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void comments_name_textures(void **state)
+static void comments_name_textures(void **)
 {
-    (void)state;
     write_picture("first.png", 0);
     write_picture("second one.png", 0);
     write_text("a.ply", START
                "comment TextureFile first.png\ncomment TextureFile second one.png\n" VERTICES FACES
                "property list uchar float texcoord\nproperty int texnumber\n" SQUARE
                "3 0 1 2 6 0 0 1 0 0 1 1\n3 2 1 3 6 0.5 0.25 1 0 1 1 0\n");
-    chiral_scene *scene = expect_clean(try_file("a.ply", NULL));
+    chiral_scene *scene = expect_clean(try_file("a.ply", nullptr));
     assert_string_equal(part_material(scene, 1)->name, "second one.png");
     assert_int_equal(scene->parts.items[0].numbers[0], 1);
     assert_vector(corner_uv(scene, 0, 0), 0.5, 0.75, 0);
@@ -70,9 +66,8 @@ static void comments_name_textures(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void any_type_is_read_in_either_order(void **state)
+static void any_type_is_read_in_either_order(void **)
 {
-    (void)state;
     static const char file[] = "ply\nformat binary_big_endian 1.0\nelement vertex 2\n"
                                "property char x\nproperty short y\nproperty uint z\n"
                                "property ushort red\nproperty ushort green\nproperty ushort blue\n"
@@ -85,9 +80,8 @@ static void any_type_is_read_in_either_order(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void records_must_match_the_header(void **state)
+static void records_must_match_the_header(void **)
 {
-    (void)state;
     expect_error(try_text(START VERTICES "end_header\n0 0 0\n1 0\n0 1 0\n1 1 0\n"),
                  "line 9: this vertex has fewer values");
     expect_error(try_text(START VERTICES "property\xc2\xa0int a\n" SQUARE),
@@ -99,9 +93,8 @@ static void records_must_match_the_header(void **state)
                                         "line 14: this face has more values"));
 }
 
-static void colours_come_in_many_forms(void **state)
+static void colours_come_in_many_forms(void **)
 {
-    (void)state;
     static const char *const forms[][2] = {
         {"uint rgba", "4294934528"},
         {"int rgb", "-32768"},
@@ -121,9 +114,8 @@ static void colours_come_in_many_forms(void **state)
     }
 }
 
-static void a_colour_packed_in_a_float_keeps_its_bits(void **state)
+static void a_colour_packed_in_a_float_keeps_its_bits(void **)
 {
-    (void)state;
     /* As a float it is a signalling NaN, which any arithmetic would change. */
     static const char file[] =
         "ply\nformat binary_little_endian 1.0\n" POINT
@@ -150,5 +142,5 @@ int main(void)
         cmocka_unit_test(colours_come_in_many_forms),
         cmocka_unit_test(a_colour_packed_in_a_float_keeps_its_bits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

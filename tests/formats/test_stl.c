@@ -14,9 +14,8 @@ static chiral_scene *load_two_facets(const char *header, uint16_t first, uint16_
     return expect_clean(try_bytes("a.stl", file, sizeof file));
 }
 
-static void magics_and_viscam_colours_are_read(void **state)
+static void magics_and_viscam_colours_are_read(void **)
 {
-    (void)state;
     chiral_scene *scene = load_two_facets("", 0x801f, 0xfc00);
     assert_vector(corner_color(scene, 0, 0), 0, 0, 1);
     assert_vector(corner_color(scene, 0, 3), 1, 0, 0);
@@ -27,9 +26,8 @@ static void magics_and_viscam_colours_are_read(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void constants_and_rubbish_are_not_colours(void **state)
+static void constants_and_rubbish_are_not_colours(void **)
 {
-    (void)state;
     chiral_scene *scenes[3] = {load_two_facets("COLOR=\xff\xff", 0, 0),
                                load_two_facets("", 0xcccc, 0xcccc),
                                load_two_facets("", 0x9234, 0x1234)};
@@ -39,10 +37,9 @@ static void constants_and_rubbish_are_not_colours(void **state)
     }
 }
 
-static void an_odd_count_is_explained(void **state)
+static void an_odd_count_is_explained(void **)
 {
-    (void)state;
-    uint8_t file[84 + 50] = {0};
+    uint8_t file[84 + 50] = {};
     memcpy(file + 96, (float[9]){[3] = 1, [7] = 1}, 36);
     chiral_scene_destroy(
         expect_warning(try_bytes("standard input", file, sizeof file), "count is 0"));
@@ -53,9 +50,8 @@ static void an_odd_count_is_explained(void **state)
 #define FACET                                                                                      \
     "facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet "
 
-static void ascii_stl_needs_neither_lines_nor_an_end(void **state)
+static void ascii_stl_needs_neither_lines_nor_an_end(void **)
 {
-    (void)state;
     chiral_scene *scene = expect_clean(try_text("solid a facet of life " FACET FACET));
     assert_int_equal(scene->drawn_elements, 2);
     chiral_scene_destroy(scene);
@@ -63,9 +59,8 @@ static void ascii_stl_needs_neither_lines_nor_an_end(void **state)
                  "line 4: expected \"outer loop\"");
 }
 
-static void ascii_stl_may_be_untidy(void **state)
+static void ascii_stl_may_be_untidy(void **)
 {
-    (void)state;
     static const char *const texts[] = {
         "# facet normal\nsolid a\n" FACET "\n# facet normal\n" FACET,
         FACET FACET,
@@ -91,5 +86,5 @@ int main(void)
         cmocka_unit_test(ascii_stl_needs_neither_lines_nor_an_end),
         cmocka_unit_test(ascii_stl_may_be_untidy),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

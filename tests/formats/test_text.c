@@ -12,29 +12,27 @@
 /* NaN if the whole text is not a number. */
 static double scan(const char *text)
 {
-    char padded[512] = {0};
+    char padded[512] = {};
     snprintf(padded, sizeof padded - MEMORY_SLACK, "%s", text);
     double value;
     const char *end = text_read_number(padded, &value);
     return end && !*end ? value : NAN;
 }
 
-static void short_numbers_are_correctly_rounded(void **state)
+static void short_numbers_are_correctly_rounded(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < 50000; i++) {
         char text[64];
         const double value = random_between(&seed, -1, 1) * pow(10, random_bits(&seed) % 7);
         snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*e", (int)(random_bits(&seed) % 10), value);
-        if (scan(text) != strtod(text, NULL))
+        if (scan(text) != strtod(text, nullptr))
             fail_msg("%s", text);
     }
 }
 
-static void long_numbers_are_nearly_so(void **state)
+static void long_numbers_are_nearly_so(void **)
 {
-    (void)state;
     uint64_t seed = 2;
     for (int i = 0; i < 20000; i++) {
         char text[256];
@@ -44,9 +42,8 @@ static void long_numbers_are_nearly_so(void **state)
     }
 }
 
-static void every_usual_spelling_is_read(void **state)
+static void every_usual_spelling_is_read(void **)
 {
-    (void)state;
     const char *const halves[] = {".5", "+0.5", "5.e-1", "5E-001", "0.05e+1", "5.0D-01", "000.50"};
     for (size_t i = 0; i < COUNT_OF(halves); i++)
         assert_true(scan(halves[i]) == 0.5);
@@ -72,5 +69,5 @@ int main(void)
         cmocka_unit_test(long_numbers_are_nearly_so),
         cmocka_unit_test(every_usual_spelling_is_read),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -26,7 +26,7 @@ static blob read_sample(size_t sample)
     char path[PATH_MAX];
     blob file;
     snprintf(path, sizeof path, CASES_FOLDER "/ordinary/%s", samples[sample].name);
-    assert_true(file_read(path, UINT32_MAX, &file, NULL));
+    assert_true(file_read(path, UINT32_MAX, &file, nullptr));
     return file;
 }
 
@@ -54,9 +54,8 @@ static bool loads_soundly(const char *name, const blob *file, size_t size)
     return true;
 }
 
-static void files_cut_short_are_refused_or_sound(void **state)
+static void files_cut_short_are_refused_or_sound(void **)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         const blob file = read_sample(i);
         assert_true(loads_soundly(samples[i].name, &file, file.size));
@@ -67,9 +66,8 @@ static void files_cut_short_are_refused_or_sound(void **state)
     }
 }
 
-static void damaged_files_are_refused_or_sound(void **state)
+static void damaged_files_are_refused_or_sound(void **)
 {
-    (void)state;
     uint64_t seed = 7;
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         const blob file = read_sample(i);
@@ -95,15 +93,14 @@ static blob write_large_stl(void)
     memcpy(file.bytes + 80, &(uint32_t){FACETS}, 4);
     for (size_t i = 0; i < FACETS; i++)
         memcpy(file.bytes + 96 + 50 * i, (float[9]){(float)i, [4] = 1, [8] = 1}, 36);
-    assert_true(file_replace("large.stl", &(byte_span){file.bytes, file.size}, 1, NULL));
+    assert_true(file_replace("large.stl", &(byte_span){file.bytes, file.size}, 1, nullptr));
     return file;
 }
 
-static void a_large_stl_file_cut_short_is_refused(void **state)
+static void a_large_stl_file_cut_short_is_refused(void **)
 {
-    (void)state;
     free(write_large_stl().bytes);
-    chiral_scene *scene = expect_clean(try_file("large.stl", NULL));
+    chiral_scene *scene = expect_clean(try_file("large.stl", nullptr));
     assert_int_equal(scene->drawn_elements, FACETS);
     assert_vector(corner_position(scene, 0, (size_t)3 * (FACETS - 1)), FACETS - 1, 0, 0);
     chiral_scene_destroy(scene);
@@ -112,17 +109,16 @@ static void a_large_stl_file_cut_short_is_refused(void **state)
         LARGE_STL_BYTES - 1, LARGE_STL_BYTES - 50, (1 << 20) + 1, 1 << 20, (1 << 20) - 1, 1024};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         assert_int_equal(truncate("large.stl", sizes[i]), 0);
-        expect_error(try_file("large.stl", NULL), "ends inside the triangles");
+        expect_error(try_file("large.stl", nullptr), "ends inside the triangles");
     }
 }
 
-static void a_large_stl_file_cut_while_it_is_read_is_refused(void **state)
+static void a_large_stl_file_cut_while_it_is_read_is_refused(void **)
 {
-    (void)state;
     const chiral_load_options options = chiral_load_options_default();
     chiral_error error;
     /* As loading leaves it, once it has seen the header and the file's size. */
-    reader source = {.scene = chiral_scene_create(chiral_basis_default(), NULL),
+    reader source = {.scene = chiral_scene_create(chiral_basis_default(), nullptr),
                      .options = &options,
                      .error = &error,
                      .name = "large.stl",
@@ -145,5 +141,5 @@ int main(void)
         scratch_test(a_large_stl_file_cut_short_is_refused),
         scratch_test(a_large_stl_file_cut_while_it_is_read_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,9 +22,8 @@ static void require(bool holds, const char *complaint)
     abort();
 }
 
-static void check_message(void *user, const char *message)
+static void check_message(void *, const char *message)
 {
-    (void)user;
     require(*message != '\0', "a message is empty");
     for (const char *at = message; *at; at++)
         require((unsigned char)*at >= ' ' && *at != '\x7f', "a message has a control character");
@@ -33,7 +32,7 @@ static void check_message(void *user, const char *message)
 /* Under these limits memory does not run out, and the input can make no call of ours wrong. */
 static void check_refusal(const chiral_error *error)
 {
-    check_message(NULL, error->message);
+    check_message(nullptr, error->message);
     require(error->status == CHIRAL_ERROR_INPUT, error->message);
 }
 
@@ -57,7 +56,7 @@ static chiral_renderer *shared_renderer(void)
     chiral_renderer_options options = chiral_renderer_options_default();
     options.threads = 1;
     options.warnings.report = check_message;
-    renderer = renderer ? renderer : chiral_renderer_create(&options, NULL);
+    renderer = renderer ? renderer : chiral_renderer_create(&options, nullptr);
     require(renderer, "there is no renderer");
     return renderer;
 }
@@ -147,7 +146,7 @@ static void try_environment(const uint8_t *bytes, size_t size)
     if (size % 61 != 0)
         return;
     chiral_environment *environment =
-        environment_decode(file, FUZZ_INPUT, TEXTURE_SIDE, NULL, &error);
+        environment_decode(file, FUZZ_INPUT, TEXTURE_SIDE, nullptr, &error);
     require(environment, error.message);
     chiral_scene *scene = load("ball.json", ball, strlen(ball), &error);
     require(scene, error.message);

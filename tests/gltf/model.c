@@ -133,8 +133,8 @@ void assert_refused(test_model *model, const char *members, const char *error)
 
 void assert_tip(const chiral_scene *scene, chiral_moment moment, size_t index, vec3 expected)
 {
-    scene_pose pose = {0};
-    assert_true(pose_evaluate(&pose, scene, moment, NULL, NULL));
+    scene_pose pose = {};
+    assert_true(pose_evaluate(&pose, scene, moment, nullptr, nullptr));
     assert_true(index < pose.placements.count);
     const placement *placed = &pose.placements.items[index];
     const vec3 tip = chiral_transform_point(

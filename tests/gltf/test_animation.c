@@ -70,5 +70,5 @@ int main(void)
         model_test(skins_use_every_set_of_joints),
         model_test(animations_start_from_the_nodes_own_values),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -50,7 +50,7 @@ static void a_damaged_file_is_refused_or_safe_to_draw(void **state)
 {
     test_model *model = *state;
     const blob file = write_rich_model(model);
-    scene_pose pose = {0};
+    scene_pose pose = {};
     uint64_t seed = 1;
     int loaded = 0, refused = 0;
     while (loaded + refused < 3000) {
@@ -67,7 +67,7 @@ static void a_damaged_file_is_refused_or_safe_to_draw(void **state)
             assert_int_equal(model->error.status, CHIRAL_ERROR_INPUT);
             continue;
         }
-        assert_true(pose_evaluate(&pose, scene, (chiral_moment){0, 0.5}, NULL, NULL));
+        assert_true(pose_evaluate(&pose, scene, (chiral_moment){0, 0.5}, nullptr, nullptr));
         for (size_t i = 0; i < pose.placements.count; i++)
             assert_drawable(pose.placements.items[i].parts);
     }
@@ -82,5 +82,5 @@ int main(void)
         model_test(a_file_cut_anywhere_is_refused),
         model_test(a_damaged_file_is_refused_or_safe_to_draw),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

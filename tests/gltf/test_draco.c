@@ -83,5 +83,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         model_test(draco_is_unpacked_unless_there_is_a_plain_copy),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

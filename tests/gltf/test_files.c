@@ -66,5 +66,5 @@ int main(void)
         model_test(ranges_must_fit_their_buffers),
         model_test(versions_and_extensions_are_judged),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

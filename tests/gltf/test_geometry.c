@@ -176,5 +176,5 @@ int main(void)
         model_test(attributes_are_checked),
         model_test(small_files_cannot_ask_for_much),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -222,7 +222,7 @@ static void a_variant_is_chosen_by_name_or_index(void **state)
         SHOWN("attributes": {"POSITION": 0}, "material": 0, "extensions": {
             "KHR_materials_variants": {"mappings": [{"material": 1, "variants": [1]}]}});
     const char *const choices[][2] = {
-        {NULL, "plain"}, {"a", "plain"}, {"b", "fancy"}, {"1", "fancy"}};
+        {nullptr, "plain"}, {"a", "plain"}, {"b", "fancy"}, {"1", "fancy"}};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         model->options.variant = choices[i][0];
         assert_string_equal(first_material(load_model(model, members))->name, choices[i][1]);

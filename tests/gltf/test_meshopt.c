@@ -114,5 +114,5 @@ int main(void)
         model_test(meshopt_indices_are_unpacked),
         model_test(khr_meshopt_is_unpacked_unless_there_is_a_plain_copy),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -71,5 +71,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         model_test(a_long_list_of_nodes_reads_as_a_short_one),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

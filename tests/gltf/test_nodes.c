@@ -111,5 +111,5 @@ int main(void)
         model_test(instances_replace_their_nodes_own_mesh),
         model_test(cameras_and_lights_look_down_minus_z_in_any_basis),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

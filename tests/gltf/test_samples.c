@@ -21,27 +21,27 @@ static chiral_scene *load(const char *path)
     chiral_error error;
     chiral_scene *scene = chiral_scene_load(path, &options, &error);
     if (!scene && strstr(error.message, "built without Draco"))
-        return NULL;
+        return nullptr;
     if (!scene)
         fail_msg("%s", error.message);
     return scene;
 }
 
-static void every_model_loads_and_plays_without_a_warning(void **state)
+static void every_model_loads_and_plays_without_a_warning(void **)
 {
-    (void)state;
     if (!*SAMPLES_FOLDER)
         skip();
     glob_t found;
-    assert_int_equal(
-        glob(SAMPLES_FOLDER "/models/{khronos/*/*,webp,cad}/*.gl{tf,b}", GLOB_BRACE, NULL, &found),
-        0);
-    scene_pose pose = {0};
+    assert_int_equal(glob(SAMPLES_FOLDER "/models/{khronos/*/*,webp,cad}/*.gl{tf,b}", GLOB_BRACE,
+                          nullptr, &found),
+                     0);
+    scene_pose pose = {};
     for (size_t i = 0; i < found.gl_pathc; i++) {
         chiral_scene *scene = load(found.gl_pathv[i]);
         for (chiral_id animation = CHIRAL_NONE;
              scene && animation < (chiral_id)scene->animations.count; animation++)
-            assert_true(pose_evaluate(&pose, scene, (chiral_moment){animation, 0.7}, NULL, NULL));
+            assert_true(
+                pose_evaluate(&pose, scene, (chiral_moment){animation, 0.7}, nullptr, nullptr));
         chiral_scene_destroy(scene);
     }
     pose_release(&pose);
@@ -49,15 +49,14 @@ static void every_model_loads_and_plays_without_a_warning(void **state)
 }
 
 /* This model's tangents were made by MikkTSpace, in Blender. */
-static void generated_tangents_are_the_supplied_ones(void **state)
+static void generated_tangents_are_the_supplied_ones(void **)
 {
-    (void)state;
     chiral_scene *scene = load(KHRONOS "NormalTangentMirrorTest/glTF/NormalTangentMirrorTest.gltf");
     const mesh_part *supplied = scene->parts.items;
     mesh_part generated = {.geometry = supplied->geometry};
-    generated.geometry.tangents = NULL;
+    generated.geometry.tangents = nullptr;
     assert_true(part_complete_tangents(&generated, 0, &scene->materials.items->values,
-                                       &scene->memory, NULL, NULL));
+                                       &scene->memory, nullptr, nullptr));
     for (size_t corner = 0; corner < supplied->geometry.index_count; corner++)
         for (size_t i = 0; i < 4; i++)
             assert_near(generated.geometry.tangents[4 * part_vertex(&generated, corner) + i],
@@ -68,11 +67,11 @@ static void generated_tangents_are_the_supplied_ones(void **state)
 /* The means over all corners of the posed positions, normals and UVs, which no order changes. */
 static void average_corners(const chiral_scene *scene, vec3 means[3])
 {
-    scene_pose pose = {0};
-    assert_true(pose_evaluate(&pose, scene, (chiral_moment){0, 0.7}, NULL, NULL));
+    scene_pose pose = {};
+    assert_true(pose_evaluate(&pose, scene, (chiral_moment){0, 0.7}, nullptr, nullptr));
     const placement *placed = pose.placements.items;
     const chiral_mesh *mesh = &placed->parts->geometry;
-    means[0] = means[1] = means[2] = (vec3){0};
+    means[0] = means[1] = means[2] = (vec3){};
     for (size_t corner = 0; corner < mesh->index_count; corner++) {
         const size_t vertex = mesh->indices[corner];
         const vec3 values[3] = {
@@ -87,9 +86,8 @@ static void average_corners(const chiral_scene *scene, vec3 means[3])
     pose_release(&pose);
 }
 
-static void a_draco_model_walks_like_its_original(void **state)
+static void a_draco_model_walks_like_its_original(void **)
 {
-    (void)state;
     chiral_scene *packed = load(KHRONOS "CesiumMan/glTF-Draco/CesiumMan.gltf");
     if (!packed) {
         skip();
@@ -112,5 +110,5 @@ int main(void)
         cmocka_unit_test(generated_tangents_are_the_supplied_ones),
         cmocka_unit_test(a_draco_model_walks_like_its_original),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

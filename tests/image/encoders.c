@@ -28,7 +28,7 @@ blob make_jpeg(const uint8_t *pixels, uint32_t width, uint32_t height, jpeg_kind
     static const J_COLOR_SPACE spaces[] = {[1] = JCS_GRAYSCALE, [3] = JCS_RGB, [4] = JCS_CMYK};
     struct jpeg_error_mgr messages;
     struct jpeg_compress_struct encoder = {.err = jpeg_std_error(&messages)};
-    uint8_t *bytes = NULL;
+    uint8_t *bytes = nullptr;
     unsigned long size = 0;
     jpeg_create_compress(&encoder);
     jpeg_mem_dest(&encoder, &bytes, &size);

@@ -6,7 +6,7 @@
 
 #include <spng.h>
 
-/* `rows` are packed as in the file. `palette` and `transparent` may be NULL. */
+/* `rows` are packed as in the file. `palette` and `transparent` may be null. */
 blob make_png(struct spng_ihdr header, byte_span rows, struct spng_plte *palette,
               struct spng_trns *transparent);
 

@@ -20,16 +20,15 @@ static uint8_t *at(const chiral_image *image, size_t x, size_t y)
     return image->pixels + 4 * (y * image->width + x);
 }
 
-static void two_errors_are_measured(void **state)
+static void two_errors_are_measured(void **)
 {
-    (void)state;
     chiral_image a = filled(10, 10, 100), b = filled(10, 10, 100);
-    chiral_comparison result = chiral_image_compare(&a, &b, NULL);
+    chiral_comparison result = chiral_image_compare(&a, &b, nullptr);
     assert_true(result.matches && isinf(result.psnr_decibels) && result.box.width == 0);
 
     at(&b, 7, 2)[3] = 103; /* Alpha alone. */
     at(&b, 4, 6)[0] = 96;
-    result = chiral_image_compare(&a, &b, NULL);
+    result = chiral_image_compare(&a, &b, nullptr);
     assert_false(result.matches);
     assert_int_equal(result.differing_pixels, 2);
     assert_int_equal(result.largest_error, 4);
@@ -52,13 +51,12 @@ static void two_errors_are_measured(void **state)
     free(b.pixels);
 }
 
-static void no_tolerance_forgives_another_size(void **state)
+static void no_tolerance_forgives_another_size(void **)
 {
-    (void)state;
     chiral_image a = filled(4, 6, 255), b = filled(6, 4, 255), diff;
     const chiral_comparison result = chiral_image_compare(&a, &b, &(chiral_tolerance){255, 99, 1});
     assert_false(result.matches || result.same_size);
-    assert_true(chiral_image_diff(&a, &b, NULL, &diff, NULL));
+    assert_true(chiral_image_diff(&a, &b, nullptr, &diff, nullptr));
     assert_true(diff.width == 6 && diff.height == 6);
     assert_true(at(&diff, 3, 3)[1] == 255 && at(&diff, 4, 3)[1] == 0 && at(&diff, 3, 4)[1] == 0);
     chiral_image_free(&diff);
@@ -66,11 +64,10 @@ static void no_tolerance_forgives_another_size(void **state)
     free(b.pixels);
 }
 
-static void a_wide_row_of_the_largest_errors_does_not_overflow(void **state)
+static void a_wide_row_of_the_largest_errors_does_not_overflow(void **)
 {
-    (void)state;
     chiral_image black = filled(40000, 1, 0), white = filled(40000, 1, 255);
-    const chiral_comparison result = chiral_image_compare(&black, &white, NULL);
+    const chiral_comparison result = chiral_image_compare(&black, &white, nullptr);
     assert_int_equal(result.differing_pixels, 40000);
     assert_near(result.psnr_decibels, 0, 1e-9);
     free(black.pixels);
@@ -106,9 +103,8 @@ static void check_against_a_plain_loop(const chiral_image *a, const chiral_image
     assert_true(result.box.y == low[1] && result.box.y + result.box.height - 1 == high[1]);
 }
 
-static void random_pictures_agree_with_a_plain_loop(void **state)
+static void random_pictures_agree_with_a_plain_loop(void **)
 {
-    (void)state;
     uint64_t seed = 5;
     for (int round = 0; round < 300; round++) {
         const uint32_t width = 1 + random_bits(&seed) % 70, height = 1 + random_bits(&seed) % 9;
@@ -125,12 +121,11 @@ static void random_pictures_agree_with_a_plain_loop(void **state)
     }
 }
 
-static void the_diff_makes_one_step_in_one_pixel_stand_out(void **state)
+static void the_diff_makes_one_step_in_one_pixel_stand_out(void **)
 {
-    (void)state;
     chiral_image a = filled(30, 30, 255), b = filled(30, 30, 255), diff;
     at(&b, 12, 14)[3] = 254;
-    assert_true(chiral_image_diff(&a, &b, NULL, &diff, NULL));
+    assert_true(chiral_image_diff(&a, &b, nullptr, &diff, nullptr));
     assert_memory_equal(at(&diff, 12, 14), "\xff\x9b\x00\xff", 4);
     assert_memory_equal(at(&diff, 13, 14), "\xff\xff\xff\xff", 4);
     assert_memory_equal(at(&diff, 17, 14), "\x00\x46\xdc\xff", 4); /* The frame. */
@@ -139,14 +134,13 @@ static void the_diff_makes_one_step_in_one_pixel_stand_out(void **state)
     free(b.pixels);
 }
 
-static void the_diff_fades_what_is_equal_and_marks_what_is_tolerated(void **state)
+static void the_diff_fades_what_is_equal_and_marks_what_is_tolerated(void **)
 {
-    (void)state;
     chiral_image a = filled(21, 1, 0), b = filled(21, 1, 0), diff;
     at(&a, 1, 0)[3] = at(&b, 1, 0)[3] = 255;
     at(&b, 2, 0)[1] = 3;
     at(&b, 20, 0)[2] = 232;
-    assert_true(chiral_image_diff(&a, &b, &(chiral_tolerance){.channel = 3}, &diff, NULL));
+    assert_true(chiral_image_diff(&a, &b, &(chiral_tolerance){.channel = 3}, &diff, nullptr));
     assert_memory_equal(at(&diff, 0, 0), "\xff\xff\xff\xff\xaa\xaa\xaa\xff\x96\xc8\xff\xff", 12);
     assert_memory_equal(at(&diff, 15, 0), "\x00\x46\xdc\xff", 4); /* All of the frame that fits. */
     assert_memory_equal(at(&diff, 20, 0), "\x9b\x00\x00\xff", 4);
@@ -165,5 +159,5 @@ int main(void)
         cmocka_unit_test(the_diff_makes_one_step_in_one_pixel_stand_out),
         cmocka_unit_test(the_diff_fades_what_is_equal_and_marks_what_is_tolerated),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -26,7 +26,7 @@ static bool decode(const void *bytes, size_t size, image_header *header, chiral_
 {
     void *copy = malloc(size > 0 ? size : 1);
     const byte_span file = {memcpy(copy, bytes, size), size};
-    *image = (chiral_image){0};
+    *image = (chiral_image){};
     const bool done = image_read_header(file, MAX_SIDE, header, error) &&
                       image_decode(file, header, image, error);
     free(copy);
@@ -50,7 +50,7 @@ static void expect_no_partial_picture(blob file, const chiral_image *whole)
         const uint8_t intact = file.bytes[offset];
         file.bytes[offset] = (uint8_t)random_bits(&seed);
         const bool done = decode(file.bytes, file.size, &header, &image, &error);
-        assert_int_equal(done, image.pixels != NULL);
+        assert_int_equal(done, image.pixels != nullptr);
         chiral_image_free(&image);
         file.bytes[offset] = intact;
     }
@@ -82,29 +82,29 @@ static blob png_pair(uint8_t type, uint8_t depth, byte_span row, struct spng_trn
     struct spng_plte palette = {2, {{1, 2, 3, 0}, {4, 5, 6, 0}}};
     return make_png(
         (struct spng_ihdr){.width = 2, .height = 1, .bit_depth = depth, .color_type = type}, row,
-        type == SPNG_COLOR_TYPE_INDEXED ? &palette : NULL, transparent);
+        type == SPNG_COLOR_TYPE_INDEXED ? &palette : nullptr, transparent);
 }
 
-static void png_of_every_colour_type(void **state)
+static void png_of_every_colour_type(void **)
 {
-    (void)state;
     enum { GREY = 0, RGB = 2, INDEXED = 3, GREY_ALPHA = 4, RGBA = 6 };
-    expect_picture(png_pair(GREY, 2, BYTES(0x70), NULL), PAIR(85, 85, 85, 255, 255, 255, 255, 255),
-                   false, 0);
+    expect_picture(png_pair(GREY, 2, BYTES(0x70), nullptr),
+                   PAIR(85, 85, 85, 255, 255, 255, 255, 255), false, 0);
     expect_picture(png_pair(GREY, 16, BYTES(9, 9, 9, 8), &(struct spng_trns){.gray = 0x0908}),
                    PAIR(9, 9, 9, 255, 9, 9, 9, 0), true, 0);
-    expect_picture(png_pair(GREY_ALPHA, 8, BYTES(1, 2, 3, 4), NULL), PAIR(1, 1, 1, 2, 3, 3, 3, 4),
-                   true, 0);
+    expect_picture(png_pair(GREY_ALPHA, 8, BYTES(1, 2, 3, 4), nullptr),
+                   PAIR(1, 1, 1, 2, 3, 3, 3, 4), true, 0);
     expect_picture(png_pair(RGB, 8, BYTES(1, 2, 3, 4, 5, 6),
                             &(struct spng_trns){.red = 1, .green = 2, .blue = 3}),
                    PAIR(1, 2, 3, 0, 4, 5, 6, 255), true, 0);
-    expect_picture(png_pair(INDEXED, 1, BYTES(0x80), NULL), PAIR(4, 5, 6, 255, 1, 2, 3, 255), false,
-                   0);
+    expect_picture(png_pair(INDEXED, 1, BYTES(0x80), nullptr), PAIR(4, 5, 6, 255, 1, 2, 3, 255),
+                   false, 0);
     expect_picture(png_pair(INDEXED, 8, BYTES(1, 0),
                             &(struct spng_trns){.n_type3_entries = 1, .type3_alpha = {7}}),
                    PAIR(4, 5, 6, 255, 1, 2, 3, 7), true, 0);
-    expect_picture(png_pair(RGBA, 16, BYTES(1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0, 8, 0), NULL),
-                   PAIR(1, 2, 3, 4, 5, 6, 7, 8), true, 0);
+    expect_picture(
+        png_pair(RGBA, 16, BYTES(1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0, 8, 0), nullptr),
+        PAIR(1, 2, 3, 4, 5, 6, 7, 8), true, 0);
 }
 
 static void fill_ramps(uint8_t *pixels, int channels)
@@ -117,16 +117,15 @@ static void fill_ramps(uint8_t *pixels, int channels)
     }
 }
 
-static void interlaced_png_and_webp(void **state)
+static void interlaced_png_and_webp(void **)
 {
-    (void)state;
     uint8_t pixels[4 * PIXELS];
     fill_ramps(pixels, 4);
     const chiral_image expected = {WIDTH, HEIGHT, pixels};
     const struct spng_ihdr header = {WIDTH, HEIGHT, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA,
                                      .interlace_method = SPNG_INTERLACE_ADAM7};
-    expect_picture(make_png(header, (byte_span){pixels, sizeof pixels}, NULL, NULL), expected, true,
-                   0);
+    expect_picture(make_png(header, (byte_span){pixels, sizeof pixels}, nullptr, nullptr), expected,
+                   true, 0);
     blob file;
     file.size = WebPEncodeLosslessRGBA(pixels, WIDTH, HEIGHT, 4 * WIDTH, &file.bytes);
     expect_picture(file, expected, true, 0);
@@ -135,20 +134,19 @@ static void interlaced_png_and_webp(void **state)
 }
 
 /* The one chunk of data is also the last, whose CRC libspng does not reach by itself. */
-static void a_damaged_png_never_gives_other_pixels(void **state)
+static void a_damaged_png_never_gives_other_pixels(void **)
 {
-    (void)state;
     uint8_t pixels[4 * PIXELS];
     uint64_t seed = 1;
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = (uint8_t)random_bits(&seed);
     const blob file = make_png(
         (struct spng_ihdr){WIDTH, HEIGHT, 8, .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
-        (byte_span){pixels, sizeof pixels}, NULL, NULL);
+        (byte_span){pixels, sizeof pixels}, nullptr, nullptr);
     for (size_t offset = 0; offset < file.size; offset += 7) {
         chiral_image image;
         file.bytes[offset] ^= 4;
-        if (decode(file.bytes, file.size, &(image_header){0}, &image, NULL))
+        if (decode(file.bytes, file.size, &(image_header){}, &image, nullptr))
             assert_memory_equal(image.pixels, pixels, sizeof pixels);
         file.bytes[offset] ^= 4;
         chiral_image_free(&image);
@@ -160,7 +158,7 @@ static void a_damaged_png_never_gives_other_pixels(void **state)
 static blob png_with_chunk(byte_span chunk)
 {
     enum { HEADER_END = 33 };
-    const blob plain = png_pair(SPNG_COLOR_TYPE_GRAYSCALE, 8, BYTES(50, 200), NULL);
+    const blob plain = png_pair(SPNG_COLOR_TYPE_GRAYSCALE, 8, BYTES(50, 200), nullptr);
     const blob file = {malloc(plain.size + chunk.size + 8), plain.size + chunk.size + 8};
     uint8_t *next = mempcpy(file.bytes, plain.bytes, HEADER_END);
     next = mempcpy(next, &(uint32_t){htobe32((uint32_t)chunk.size - 4)}, 4);
@@ -171,9 +169,8 @@ static blob png_with_chunk(byte_span chunk)
     return file;
 }
 
-static void gamma_profiles_and_faulty_notes_change_no_png(void **state)
+static void gamma_profiles_and_faulty_notes_change_no_png(void **)
 {
-    (void)state;
     static const byte_span chunks[] = {
         {"gAMA\0\1\x86\xa0", 8}, {"sBIT\3", 5}, {"iCCPname\0\0not packed", 20}, {"tEXt", 4}};
     for (size_t i = 0; i < COUNT_OF(chunks); i++)
@@ -181,9 +178,8 @@ static void gamma_profiles_and_faulty_notes_change_no_png(void **state)
                        0);
 }
 
-static void a_png_note_is_not_unpacked_past_its_limit(void **state)
+static void a_png_note_is_not_unpacked_past_its_limit(void **)
 {
-    (void)state;
     enum { PLAIN = 34 << 20, ROOM = 1 << 20, HEAD = 7 };
     uint8_t *zeros = calloc(PLAIN, 1), *chunk = malloc(ROOM);
     struct libdeflate_compressor *packer = libdeflate_alloc_compressor(1);
@@ -191,7 +187,7 @@ static void a_png_note_is_not_unpacked_past_its_limit(void **state)
                                                  mempcpy(chunk, "zTXta\0", HEAD), ROOM - HEAD);
     const blob file = png_with_chunk((byte_span){chunk, HEAD + size});
     chiral_error error;
-    assert_false(decode(file.bytes, file.size, &(image_header){0}, &(chiral_image){0}, &error));
+    assert_false(decode(file.bytes, file.size, &(image_header){}, &(chiral_image){}, &error));
     assert_contains(error.message, "too much metadata");
     libdeflate_free_compressor(packer);
     free(file.bytes);
@@ -199,9 +195,8 @@ static void a_png_note_is_not_unpacked_past_its_limit(void **state)
     free(zeros);
 }
 
-static void jpeg_of_every_kind(void **state)
+static void jpeg_of_every_kind(void **)
 {
-    (void)state;
     for (const jpeg_kind *kind = JPEG_KINDS; kind < JPEG_KINDS + COUNT_OF(JPEG_KINDS); kind++) {
         uint8_t source[4 * PIXELS], expected[4 * PIXELS];
         fill_ramps(source, kind->channels);
@@ -226,7 +221,7 @@ static void pass_noise_through_jpeg(noise_pictures pictures)
             pictures[kind][i] = (uint8_t)random_bits(&seed);
         const blob file = make_jpeg(pictures[kind], WIDTH, HEIGHT, JPEG_KINDS[kind]);
         chiral_image image;
-        assert_true(decode(file.bytes, file.size, &(image_header){0}, &image, NULL));
+        assert_true(decode(file.bytes, file.size, &(image_header){}, &image, nullptr));
         memcpy(pictures[kind], image.pixels, sizeof pictures[kind]);
         chiral_image_free(&image);
         free(file.bytes);
@@ -234,10 +229,9 @@ static void pass_noise_through_jpeg(noise_pictures pictures)
 }
 
 /* libjpeg-turbo reads the variable when it is first used, so this test must run first. */
-static void jpeg_is_the_same_without_simd(void **state)
+static void jpeg_is_the_same_without_simd(void **)
 {
-    (void)state;
-    noise_pictures vectorised, *plain = mmap(NULL, sizeof *plain, PROT_READ | PROT_WRITE,
+    noise_pictures vectorised, *plain = mmap(nullptr, sizeof *plain, PROT_READ | PROT_WRITE,
                                              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     const pid_t child = fork();
     if (child == 0) {
@@ -245,7 +239,7 @@ static void jpeg_is_the_same_without_simd(void **state)
         pass_noise_through_jpeg(*plain);
         _exit(0);
     }
-    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_int_equal(waitpid(child, nullptr, 0), child);
     pass_noise_through_jpeg(vectorised);
     assert_memory_equal(vectorised, *plain, sizeof vectorised);
     munmap(plain, sizeof *plain);
@@ -266,9 +260,8 @@ static blob make_tga(chiral_image size, bool packed, uint8_t bits, bool top_firs
                 data);
 }
 
-static void tga_plain_and_packed(void **state)
+static void tga_plain_and_packed(void **)
 {
-    (void)state;
     uint8_t ramps[4 * PIXELS], stored[4 * PIXELS];
     fill_ramps(ramps, 4);
     for (int i = 0; i < 4 * PIXELS; i++)
@@ -285,21 +278,19 @@ static void tga_plain_and_packed(void **state)
                    column, true, 0);
 }
 
-static void bmp_in_both_row_orders(void **state)
+static void bmp_in_both_row_orders(void **)
 {
-    (void)state;
     const chiral_image column = {1, 2, (uint8_t[]){6, 5, 4, 255, 3, 2, 1, 255}};
-    uint8_t header[54] = {
-        'B', 'M', 62, [10] = 54, [14] = 40, [18] = 1, [22] = 2, [26] = 1, [28] = 24};
+    uint8_t header[54] = {'B',      'M',      62,       [10] = 54, [14] = 40,
+                          [18] = 1, [22] = 2, [26] = 1, [28] = 24};
     const byte_span head = {header, sizeof header};
     expect_picture(join(head, BYTES(1, 2, 3, 0, 4, 5, 6, 0)), column, false, 0);
     memcpy(header + 22, (uint8_t[]){0xfe, 0xff, 0xff, 0xff}, 4);
     expect_picture(join(head, BYTES(4, 5, 6, 0, 1, 2, 3, 0)), column, false, 0);
 }
 
-static void a_bmp_keeps_to_its_palette(void **state)
+static void a_bmp_keeps_to_its_palette(void **)
 {
-    (void)state;
     const uint8_t header[62] = {'B',      'M',      66,       [10] = 62, [14] = 40, [18] = 2,
                                 [22] = 1, [26] = 1, [28] = 4, [54] = 1,  2,         3,
                                 0,        4,        5,        6};
@@ -311,35 +302,33 @@ static void a_bmp_keeps_to_its_palette(void **state)
     const byte_span file = {memcpy(damaged, header, sizeof header), sizeof damaged};
     image_header read;
     chiral_error error;
-    assert_true(image_read_header(file, 2, &read, NULL));
-    assert_false(image_decode(file, &read, &(chiral_image){0}, &error));
+    assert_true(image_read_header(file, 2, &read, nullptr));
+    assert_false(image_decode(file, &read, &(chiral_image){}, &error));
     assert_contains(error.message, "palette lacks a colour");
 }
 
-static void a_sound_os2_bmp_is_not_called_damaged(void **state)
+static void a_sound_os2_bmp_is_not_called_damaged(void **)
 {
-    (void)state;
-    const uint8_t bytes[36] = {
-        'B', 'M', 36, [10] = 32, [14] = 12, [18] = 1, [20] = 1, [22] = 1, [24] = 1};
+    const uint8_t bytes[36] = {'B',      'M',      36,       [10] = 32, [14] = 12,
+                               [18] = 1, [20] = 1, [22] = 1, [24] = 1};
     const byte_span file = {bytes, sizeof bytes};
     image_header read;
     chiral_error error;
-    assert_true(image_read_header(file, 1, &read, NULL));
-    assert_false(image_decode(file, &read, &(chiral_image){0}, &error));
+    assert_true(image_read_header(file, 1, &read, nullptr));
+    assert_false(image_decode(file, &read, &(chiral_image){}, &error));
     assert_contains(error.message, "is an OS/2 BMP file");
 }
 
 static void expect_refusal(byte_span file, uint32_t max_side, const char *cause)
 {
     chiral_error error;
-    assert_false(image_read_header(file, max_side, &(image_header){0}, &error));
+    assert_false(image_read_header(file, max_side, &(image_header){}, &error));
     assert_int_equal(error.status, CHIRAL_ERROR_INPUT);
     assert_contains(error.message, cause);
 }
 
-static void other_files_are_named_for_what_they_are(void **state)
+static void other_files_are_named_for_what_they_are(void **)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "is empty"},
         {"GIF89a", "is a GIF picture, not PNG"},
@@ -352,7 +341,7 @@ static void other_files_are_named_for_what_they_are(void **state)
 
     expect_refusal(BYTES([2] = 2, [12] = 1, [14] = 1, [16] = 24, 0x10), MAX_SIDE, "right-to-left");
 
-    const blob pair = png_pair(SPNG_COLOR_TYPE_GRAYSCALE, 8, BYTES(1, 2), NULL);
+    const blob pair = png_pair(SPNG_COLOR_TYPE_GRAYSCALE, 8, BYTES(1, 2), nullptr);
     expect_refusal((byte_span){pair.bytes, pair.size}, 1, "is too large (2x1)");
     free(pair.bytes);
 }
@@ -373,5 +362,5 @@ int main(void)
         cmocka_unit_test(a_sound_os2_bmp_is_not_called_damaged),
         cmocka_unit_test(other_files_are_named_for_what_they_are),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

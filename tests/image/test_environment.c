@@ -38,7 +38,7 @@ static chiral_environment *prepare(panorama picture, uint32_t threads)
     const blob file = file_of(picture);
     thread_pool *pool = pool_create(threads);
     chiral_environment *environment =
-        environment_decode((byte_span){file.bytes, file.size}, "sky", 16384, pool, NULL);
+        environment_decode((byte_span){file.bytes, file.size}, "sky", 16384, pool, nullptr);
     assert_non_null(environment);
     pool_destroy(pool);
     free(file.bytes);
@@ -110,9 +110,8 @@ static void expect_everywhere(panorama picture, const double color[3])
     free(picture.pixels);
 }
 
-static void a_furnace_is_exact_at_every_level_and_stays_finite(void **state)
+static void a_furnace_is_exact_at_every_level_and_stays_finite(void **)
 {
-    (void)state;
     expect_everywhere(uniform(7, 5, (uint8_t[]){128, 96, 255, 129}),
                       (double[]){1, 0.75, 255.0 / 128});
     expect_everywhere(uniform(1, 1, (uint8_t[]){0, 0, 0, 0}), (double[]){0, 0, 0});
@@ -132,9 +131,8 @@ static panorama compass(void)
 }
 
 /* The cosine lobe keeps two thirds of a linear slope. Values are rounded to 1/64 three times. */
-static void directions_and_borders_are_right(void **state)
+static void directions_and_borders_are_right(void **)
 {
-    (void)state;
     const panorama picture = compass();
     chiral_environment *environment = prepare(picture, 0);
     for (int matte = 0; matte < 2; matte++) {
@@ -191,9 +189,8 @@ static void expect_energy_kept(panorama picture, double tolerance)
     free(picture.pixels);
 }
 
-static void a_sun_keeps_its_energy_on_seams_and_near_poles(void **state)
+static void a_sun_keeps_its_energy_on_seams_and_near_poles(void **)
 {
-    (void)state;
     expect_energy_kept(sunny(WIDTH, 0, 100), 0.05);
     expect_energy_kept(sunny(WIDTH, 64, 64), 0.05);
     expect_energy_kept(sunny(WIDTH, 186, 124), 0.05);
@@ -228,9 +225,8 @@ static double ggx_mean(const source_light *lights, vec3 normal, double alpha)
 }
 
 /* Level 2's lobe is narrower than this picture's pixels, so summing those says nothing about it. */
-static void levels_match_the_brute_force_integral(void **state)
+static void levels_match_the_brute_force_integral(void **)
 {
-    (void)state;
     const panorama picture = sunny(WIDTH, 3, 80);
     picture.pixels[80 * WIDTH + 3][EXPONENT] = 141;
     static source_light lights[WIDTH * HEIGHT];
@@ -263,9 +259,8 @@ static void expect_same_bits(const chiral_environment *a, const chiral_environme
 }
 
 /* The width is no multiple of any vector's, and takes several samples a texel. */
-static void every_instruction_set_gives_the_same_bits(void **state)
+static void every_instruction_set_gives_the_same_bits(void **)
 {
-    (void)state;
     static environment_filter *const filters[] = TARGET_TABLE(environment_filter);
     const panorama picture = sunny(1030, 1029, 3);
     chiral_environment *expected = prepare(picture, 0);
@@ -275,8 +270,8 @@ static void every_instruction_set_gives_the_same_bits(void **state)
             continue;
         radiance_image image;
         chiral_environment actual;
-        assert_true(radiance_decode((byte_span){file.bytes, file.size}, 1030, &image, NULL));
-        assert_true(filters[isa](&actual, &image, NULL));
+        assert_true(radiance_decode((byte_span){file.bytes, file.size}, 1030, &image, nullptr));
+        assert_true(filters[isa](&actual, &image, nullptr));
         expect_same_bits(expected, &actual);
         free(actual.texels);
         free(image.pixels);
@@ -286,15 +281,14 @@ static void every_instruction_set_gives_the_same_bits(void **state)
     free(picture.pixels);
 }
 
-static void threads_and_the_callers_rounding_change_no_bit(void **state)
+static void threads_and_the_callers_rounding_change_no_bit(void **)
 {
-    (void)state;
     const panorama picture = sunny(WIDTH, 100, 30);
     const blob file = file_of(picture);
-    assert_true(file_replace("sky.hdr", &(byte_span){file.bytes, file.size}, 1, NULL));
+    assert_true(file_replace("sky.hdr", &(byte_span){file.bytes, file.size}, 1, nullptr));
     chiral_environment *alone = prepare(picture, 1);
     fesetround(FE_DOWNWARD);
-    chiral_environment *shared = chiral_environment_load("sky.hdr", 7, NULL);
+    chiral_environment *shared = chiral_environment_load("sky.hdr", 7, nullptr);
     fesetround(FE_TONEAREST);
     assert_non_null(shared);
     expect_same_bits(alone, shared);
@@ -302,7 +296,7 @@ static void threads_and_the_callers_rounding_change_no_bit(void **state)
     chiral_environment_destroy(shared);
 
     chiral_error error;
-    assert_true(file_replace("sky.hdr", &(byte_span){file.bytes, file.size - 1}, 1, NULL));
+    assert_true(file_replace("sky.hdr", &(byte_span){file.bytes, file.size - 1}, 1, nullptr));
     assert_null(chiral_environment_load("sky.hdr", 0, &error));
     assert_string_equal(error.message, "sky.hdr: is truncated");
     free(file.bytes);
@@ -319,5 +313,5 @@ int main(void)
         cmocka_unit_test(every_instruction_set_gives_the_same_bits),
         scratch_test(threads_and_the_callers_rounding_change_no_bit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -27,25 +27,24 @@ static void make_frames(frame *frames)
 
 static void save(chiral_movie_format format, frame *frames, int count, double seconds)
 {
-    chiral_movie *movie = chiral_movie_create(format, WIDTH, HEIGHT, NULL);
+    chiral_movie *movie = chiral_movie_create(format, WIDTH, HEIGHT, nullptr);
     assert_non_null(movie);
     for (int i = 0; i < count; i++)
         assert_true(chiral_movie_add(movie, &(chiral_image){WIDTH, HEIGHT, *frames[i % FRAMES]},
-                                     seconds, NULL));
-    assert_true(chiral_movie_save(movie, "movie", NULL));
+                                     seconds, nullptr));
+    assert_true(chiral_movie_save(movie, "movie", nullptr));
     chiral_movie_destroy(movie);
 }
 
 static GifFileType *read_gif(void)
 {
-    GifFileType *gif = DGifOpenFileName("movie", NULL);
+    GifFileType *gif = DGifOpenFileName("movie", nullptr);
     assert_true(gif && DGifSlurp(gif) == GIF_OK);
     return gif;
 }
 
-static void a_gif_keeps_few_colours_and_comes_near_to_many(void **state)
+static void a_gif_keeps_few_colours_and_comes_near_to_many(void **)
 {
-    (void)state;
     frame frames[FRAMES];
     make_frames(frames);
     save(CHIRAL_MOVIE_GIF, frames, FRAMES, 1.0 / 30);
@@ -67,29 +66,27 @@ static void a_gif_keeps_few_colours_and_comes_near_to_many(void **state)
             assert_true(given[3] == 0 || error <= (i == 1 && pixel < 32 * WIDTH ? 4 : 0));
         }
     }
-    DGifCloseFile(gif, NULL);
+    DGifCloseFile(gif, nullptr);
 }
 
-static void a_gif_that_is_too_fast_drops_frames_to_keep_time(void **state)
+static void a_gif_that_is_too_fast_drops_frames_to_keep_time(void **)
 {
-    (void)state;
     frame frames[FRAMES];
     make_frames(frames);
     save(CHIRAL_MOVIE_GIF, frames, 10, 0.01);
     GifFileType *gif = read_gif();
     assert_int_equal(gif->ImageCount, 5);
-    DGifCloseFile(gif, NULL);
+    DGifCloseFile(gif, nullptr);
 }
 
-static void a_webp_is_lossless(void **state)
+static void a_webp_is_lossless(void **)
 {
-    (void)state;
     frame frames[FRAMES];
     make_frames(frames);
     save(CHIRAL_MOVIE_WEBP, frames, FRAMES, 0.125);
     blob file;
-    assert_true(file_read("movie", UINT32_MAX, &file, NULL));
-    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.bytes, file.size}, NULL);
+    assert_true(file_read("movie", UINT32_MAX, &file, nullptr));
+    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.bytes, file.size}, nullptr);
     WebPAnimInfo info;
     assert_true(WebPAnimDecoderGetInfo(decoder, &info));
     assert_int_equal(info.loop_count, 0);
@@ -105,15 +102,14 @@ static void a_webp_is_lossless(void **state)
     free(file.bytes);
 }
 
-static void a_webp_that_is_too_fast_drops_frames_to_keep_time(void **state)
+static void a_webp_that_is_too_fast_drops_frames_to_keep_time(void **)
 {
-    (void)state;
     frame frames[FRAMES];
     make_frames(frames);
     save(CHIRAL_MOVIE_WEBP, frames, 5, 0.008);
     blob file;
-    assert_true(file_read("movie", UINT32_MAX, &file, NULL));
-    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.bytes, file.size}, NULL);
+    assert_true(file_read("movie", UINT32_MAX, &file, nullptr));
+    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.bytes, file.size}, nullptr);
     static const int ends[] = {11, 24, 40};
     for (int i = 0, end; i < 3; i++) {
         uint8_t *pixels;
@@ -125,20 +121,19 @@ static void a_webp_that_is_too_fast_drops_frames_to_keep_time(void **state)
     free(file.bytes);
 }
 
-static void wrong_calls_are_refused(void **state)
+static void wrong_calls_are_refused(void **)
 {
-    (void)state;
     chiral_error error;
     assert_null(chiral_movie_create(CHIRAL_MOVIE_WEBP, 16384, 1, &error));
     assert_contains(error.message, "16383");
-    chiral_movie *movie = chiral_movie_create(CHIRAL_MOVIE_GIF, 1, 1, NULL);
-    uint8_t pixels[8] = {0};
-    assert_false(chiral_movie_save(movie, "movie", NULL));
-    assert_false(chiral_movie_add(movie, &(chiral_image){2, 1, pixels}, 1, NULL));
-    assert_false(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 0, NULL));
-    assert_true(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 1, NULL));
-    assert_true(chiral_movie_save(movie, "movie", NULL));
-    assert_false(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 1, NULL));
+    chiral_movie *movie = chiral_movie_create(CHIRAL_MOVIE_GIF, 1, 1, nullptr);
+    uint8_t pixels[8] = {};
+    assert_false(chiral_movie_save(movie, "movie", nullptr));
+    assert_false(chiral_movie_add(movie, &(chiral_image){2, 1, pixels}, 1, nullptr));
+    assert_false(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 0, nullptr));
+    assert_true(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 1, nullptr));
+    assert_true(chiral_movie_save(movie, "movie", nullptr));
+    assert_false(chiral_movie_add(movie, &(chiral_image){1, 1, pixels}, 1, nullptr));
     chiral_movie_destroy(movie);
 }
 
@@ -151,5 +146,5 @@ int main(void)
         scratch_test(a_webp_that_is_too_fast_drops_frames_to_keep_time),
         scratch_test(wrong_calls_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,8 +10,8 @@
 static void expect_file(chiral_array array, const char *dictionary)
 {
     blob file;
-    assert_true(chiral_array_save_npy(&array, "a.npy", NULL));
-    assert_true(file_read("a.npy", UINT32_MAX, &file, NULL));
+    assert_true(chiral_array_save_npy(&array, "a.npy", nullptr));
+    assert_true(file_read("a.npy", UINT32_MAX, &file, nullptr));
     assert_memory_equal(file.bytes, "\x93NUMPY\1\0", 8);
     const size_t start = 10 + file.bytes[8] + 256 * file.bytes[9], length = strlen(dictionary);
     assert_int_equal(start % 64, 0);
@@ -23,9 +23,8 @@ static void expect_file(chiral_array array, const char *dictionary)
     free(file.bytes);
 }
 
-static void rows_come_first_and_one_channel_has_no_axis(void **state)
+static void rows_come_first_and_one_channel_has_no_axis(void **)
 {
-    (void)state;
     int32_t ids[] = {0, 1, -1, 70000, 4, 5};
     expect_file((chiral_array){3, 2, 1, CHIRAL_INT32, ids},
                 "{'descr': '<i4', 'fortran_order': False, 'shape': (2, 3)}");
@@ -34,12 +33,11 @@ static void rows_come_first_and_one_channel_has_no_axis(void **state)
                 "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 2, 3)}");
 }
 
-static void an_empty_array_is_refused(void **state)
+static void an_empty_array_is_refused(void **)
 {
-    (void)state;
     chiral_error error;
     assert_false(
-        chiral_array_save_npy(&(chiral_array){1, 1, 1, CHIRAL_INT32, NULL}, "a.npy", &error));
+        chiral_array_save_npy(&(chiral_array){1, 1, 1, CHIRAL_INT32, nullptr}, "a.npy", &error));
     assert_string_equal(error.message, "a.npy: the array is empty");
 }
 
@@ -49,5 +47,5 @@ int main(void)
         scratch_test(rows_come_first_and_one_channel_has_no_axis),
         scratch_test(an_empty_array_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,7 +16,7 @@ enum { LONGEST = 70 };
 static void expect_srgb_file(const char *path, int color_type)
 {
     blob file;
-    assert_true(file_read(path, UINT32_MAX, &file, NULL));
+    assert_true(file_read(path, UINT32_MAX, &file, nullptr));
     spng_ctx *decoder = spng_ctx_new(0);
     struct spng_ihdr header;
     uint8_t intent;
@@ -31,9 +31,8 @@ static void expect_srgb_file(const char *path, int color_type)
     free(file.bytes);
 }
 
-static void pictures_round_trip_with_alpha_only_where_needed(void **state)
+static void pictures_round_trip_with_alpha_only_where_needed(void **)
 {
-    (void)state;
     static uint8_t pixels[4 * LONGEST * LONGEST];
     uint64_t seed = 1;
     for (int trial = 0; trial < 100; trial++) {
@@ -47,8 +46,8 @@ static void pictures_round_trip_with_alpha_only_where_needed(void **state)
         pixels[size - 1] = opaque ? 255 : (uint8_t)(254 - trial);
 
         chiral_image loaded;
-        assert_true(chiral_image_save_png(&image, "out.png", 0, NULL));
-        assert_true(chiral_image_load("out.png", &loaded, NULL));
+        assert_true(chiral_image_save_png(&image, "out.png", 0, nullptr));
+        assert_true(chiral_image_load("out.png", &loaded, nullptr));
         assert_int_equal(loaded.width, image.width);
         assert_int_equal(loaded.height, image.height);
         assert_memory_equal(loaded.pixels, pixels, size);
@@ -87,16 +86,15 @@ static void expect_valid_stream(const uint8_t *png, size_t size, size_t plain_si
     }
     struct libdeflate_decompressor *reader = libdeflate_alloc_decompressor();
     assert_int_equal(
-        libdeflate_zlib_decompress(reader, stream, stream_size, plain, plain_size, NULL),
+        libdeflate_zlib_decompress(reader, stream, stream_size, plain, plain_size, nullptr),
         LIBDEFLATE_SUCCESS);
     libdeflate_free_decompressor(reader);
     free(plain);
     free(stream);
 }
 
-static void bands_join_into_the_same_file_on_any_number_of_threads(void **state)
+static void bands_join_into_the_same_file_on_any_number_of_threads(void **)
 {
-    (void)state;
     static const uint32_t sizes[][2] = {{500, 391}, {16384, 49}, {9, 16384}, {512, 256}};
     uint64_t seed = 2;
     for (size_t trial = 0; trial < 8; trial++) {
@@ -108,8 +106,8 @@ static void bands_join_into_the_same_file_on_any_number_of_threads(void **state)
         image.pixels[4 * count - 1] = channels == 4 ? 7 : 255;
 
         size_t size, shared_size;
-        uint8_t *png = chiral_image_encode_png(&image, 1, &size, NULL);
-        uint8_t *shared = chiral_image_encode_png(&image, 3, &shared_size, NULL);
+        uint8_t *png = chiral_image_encode_png(&image, 1, &size, nullptr);
+        uint8_t *shared = chiral_image_encode_png(&image, 3, &shared_size, nullptr);
         assert_int_equal(size, shared_size);
         assert_memory_equal(png, shared, size);
         expect_valid_file(png, size, &image);
@@ -134,32 +132,30 @@ static chiral_image large_noise(void)
 static void expect_contents(const char *path, const void *bytes, size_t size)
 {
     blob file;
-    assert_true(file_read(path, UINT32_MAX, &file, NULL));
+    assert_true(file_read(path, UINT32_MAX, &file, nullptr));
     assert_int_equal(file.size, size);
     assert_memory_equal(file.bytes, bytes, size);
     free(file.bytes);
 }
 
-static void a_file_written_in_parts_has_the_same_bytes(void **state)
+static void a_file_written_in_parts_has_the_same_bytes(void **)
 {
-    (void)state;
     const chiral_image image = large_noise();
     size_t size;
-    uint8_t *png = chiral_image_encode_png(&image, 1, &size, NULL);
+    uint8_t *png = chiral_image_encode_png(&image, 1, &size, nullptr);
     expect_valid_file(png, size, &image);
     for (uint32_t threads = 1; threads <= 5; threads += 4) {
-        assert_true(chiral_image_save_png(&image, "out.png", threads, NULL));
+        assert_true(chiral_image_save_png(&image, "out.png", threads, nullptr));
         expect_contents("out.png", png, size);
     }
     free(png);
     free(image.pixels);
 }
 
-static void a_write_that_fails_after_some_parts_leaves_the_old_file(void **state)
+static void a_write_that_fails_after_some_parts_leaves_the_old_file(void **)
 {
-    (void)state;
     const chiral_image image = large_noise();
-    assert_true(file_replace("out.png", &(byte_span){"old", 3}, 1, NULL));
+    assert_true(file_replace("out.png", &(byte_span){"old", 3}, 1, nullptr));
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){3 << 19, usual.rlim_max});
@@ -173,10 +169,9 @@ static void a_write_that_fails_after_some_parts_leaves_the_old_file(void **state
     free(image.pixels);
 }
 
-static void errors_name_the_file(void **state)
+static void errors_name_the_file(void **)
 {
-    (void)state;
-    uint8_t pixel[4] = {0};
+    uint8_t pixel[4] = {};
     chiral_error error;
     assert_false(chiral_image_save_png(&(chiral_image){1, 0, pixel}, "a.png", 0, &error));
     assert_string_equal(error.message, "a.png: the picture has no pixels");
@@ -186,22 +181,21 @@ static void errors_name_the_file(void **state)
     assert_int_equal(error.status, CHIRAL_ERROR_SYSTEM);
 
     chiral_image image;
-    assert_true(file_replace("a.png", &(byte_span){"\x89PNG\r\n\x1a\n", 8}, 1, NULL));
+    assert_true(file_replace("a.png", &(byte_span){"\x89PNG\r\n\x1a\n", 8}, 1, nullptr));
     assert_false(chiral_image_load("a.png", &image, &error));
     assert_string_equal(error.message, "a.png: is truncated");
     assert_null(image.pixels);
 }
 
-static void depths_become_16_bit_grey_with_their_scale(void **state)
+static void depths_become_16_bit_grey_with_their_scale(void **)
 {
-    (void)state;
     float depths[] = {0, 1e-9F, 1.2344F, 1.2346F, 0.256F, 65.535F};
     const uint16_t expected[] = {0, 1, 1234, 1235, 256, 65535};
     const chiral_array array = {3, 2, 1, CHIRAL_FLOAT32, depths};
-    assert_true(chiral_array_save_depth_png(&array, "depth.png", 1000, 1, NULL));
+    assert_true(chiral_array_save_depth_png(&array, "depth.png", 1000, 1, nullptr));
 
     blob file;
-    assert_true(file_read("depth.png", UINT32_MAX, &file, NULL));
+    assert_true(file_read("depth.png", UINT32_MAX, &file, nullptr));
     spng_ctx *decoder = spng_ctx_new(0);
     spng_set_png_buffer(decoder, file.bytes, file.size);
     struct spng_ihdr header;
@@ -222,7 +216,7 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
     chiral_image image;
     assert_false(chiral_image_load("depth.png", &image, &error));
     assert_contains(error.message, "depth.png: holds 16-bit values");
-    assert_true(chiral_image_load_size("depth.png", &image, NULL));
+    assert_true(chiral_image_load_size("depth.png", &image, nullptr));
     assert_true(image.width == 3 && image.height == 2 && !image.pixels);
 
     depths[5] = 65.536F;
@@ -231,21 +225,20 @@ static void depths_become_16_bit_grey_with_their_scale(void **state)
     depths[5] = -1;
     assert_false(chiral_array_save_depth_png(&array, "deep.png", 1000, 1, &error));
     assert_contains(error.message, "not -1");
-    assert_false(file_read("deep.png", UINT32_MAX, &file, NULL));
+    assert_false(file_read("deep.png", UINT32_MAX, &file, nullptr));
 }
 
-static void depths_keep_their_places_across_bands(void **state)
+static void depths_keep_their_places_across_bands(void **)
 {
-    (void)state;
     enum { WIDTH = 301, HEIGHT = 500, COUNT = WIDTH * HEIGHT };
     static float depths[COUNT];
     static uint16_t samples[COUNT];
     for (int i = 0; i < COUNT; i++)
         depths[i] = (float)(i % 65521) / 4;
     assert_true(chiral_array_save_depth_png(
-        &(chiral_array){WIDTH, HEIGHT, 1, CHIRAL_FLOAT32, depths}, "depth.png", 4, 3, NULL));
+        &(chiral_array){WIDTH, HEIGHT, 1, CHIRAL_FLOAT32, depths}, "depth.png", 4, 3, nullptr));
     blob file;
-    assert_true(file_read("depth.png", UINT32_MAX, &file, NULL));
+    assert_true(file_read("depth.png", UINT32_MAX, &file, nullptr));
     spng_ctx *decoder = spng_ctx_new(0);
     spng_set_png_buffer(decoder, file.bytes, file.size);
     assert_int_equal(spng_decode_image(decoder, samples, sizeof samples, SPNG_FMT_PNG, 0), SPNG_OK);
@@ -266,5 +259,5 @@ int main(void)
         scratch_test(a_write_that_fails_after_some_parts_leaves_the_old_file),
         scratch_test(errors_name_the_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -18,7 +18,7 @@ static void expect_pixels(const char *header, bool packed, bool bottom_up)
     const blob file = make_radiance(header, (uint8_t *)pixels, WIDTH, HEIGHT, packed);
 
     radiance_image image;
-    assert_true(radiance_decode((byte_span){file.bytes, file.size}, MAX_SIDE, &image, NULL));
+    assert_true(radiance_decode((byte_span){file.bytes, file.size}, MAX_SIDE, &image, nullptr));
     assert_int_equal(image.width, WIDTH);
     assert_int_equal(image.height, HEIGHT);
     for (int y = 0; y < HEIGHT; y++)
@@ -35,17 +35,16 @@ static void expect_pixels(const char *header, bool packed, bool bottom_up)
         const uint8_t intact = file.bytes[offset];
         file.bytes[offset] = (uint8_t)random_bits(&seed);
         const bool done =
-            radiance_decode((byte_span){file.bytes, file.size}, MAX_SIDE, &image, NULL);
-        assert_int_equal(done, image.pixels != NULL);
+            radiance_decode((byte_span){file.bytes, file.size}, MAX_SIDE, &image, nullptr);
+        assert_int_equal(done, image.pixels != nullptr);
         free(image.pixels);
         file.bytes[offset] = intact;
     }
     free(file.bytes);
 }
 
-static void rows_plain_or_packed_whole_or_cut(void **state)
+static void rows_plain_or_packed_whole_or_cut(void **)
 {
-    (void)state;
     expect_pixels("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 3 +X 19\n", true, false);
     expect_pixels("#?RGBE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 3 +X 19\r\n", false, false);
     expect_pixels("#?RADIANCE\n# A comment that goes on for longer than any line that matters, and "
@@ -54,24 +53,22 @@ static void rows_plain_or_packed_whole_or_cut(void **state)
 }
 
 /* Radiance's own reader passes over a stretch of no bytes. */
-static void a_row_may_hold_the_longest_stretches_and_empty_ones(void **state)
+static void a_row_may_hold_the_longest_stretches_and_empty_ones(void **)
 {
-    (void)state;
     static const char opening[] =
         "#?RADIANCE\n\n-Y 1 +X 128\n\2\2\0\200\0\377r\1r\377g\1g\377b\1b\200";
     uint8_t file[sizeof opening - 1 + 128], *exponents = mempcpy(file, opening, sizeof opening - 1);
     for (uint8_t x = 0; x < 128; x++)
         exponents[x] = x;
     radiance_image image;
-    assert_true(radiance_decode((byte_span){file, sizeof file}, MAX_SIDE, &image, NULL));
+    assert_true(radiance_decode((byte_span){file, sizeof file}, MAX_SIDE, &image, nullptr));
     for (uint32_t x = 0; x < 128; x++)
         assert_int_equal(image.pixels[x], 'r' | 'g' << 8 | 'b' << 16 | x << 24);
     free(image.pixels);
 }
 
-static void refusals_name_their_cause(void **state)
+static void refusals_name_their_cause(void **)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "is not a Radiance .hdr picture"},
         {"v/1\x01", "is an OpenEXR picture, not a Radiance"},
@@ -102,5 +99,5 @@ int main(void)
         cmocka_unit_test(a_row_may_hold_the_longest_stretches_and_empty_ones),
         cmocka_unit_test(refusals_name_their_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,22 +24,22 @@ static int draw(const char *color, const char *normal, const char *roughness, ui
     char library[128];
     snprintf(library, sizeof library, "newmtl a\nmap_Kd %s\nnorm %s\nmap_Pr %s\n", color, normal,
              roughness);
-    assert_true(chiral_file_save("a.mtl", library, strlen(library), NULL));
-    assert_true(chiral_file_save("a.obj", square, strlen(square), NULL));
-    chiral_scene *scene = chiral_scene_load("a.obj", NULL, NULL);
+    assert_true(chiral_file_save("a.mtl", library, strlen(library), nullptr));
+    assert_true(chiral_file_save("a.obj", square, strlen(square), nullptr));
+    chiral_scene *scene = chiral_scene_load("a.obj", nullptr, nullptr);
     assert_non_null(scene);
 
     int warnings = 0;
     chiral_renderer_options options = chiral_renderer_options_default();
     options.threads = threads;
     options.warnings = (chiral_warnings){.report = count_warning, .user = &warnings};
-    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
+    chiral_renderer *renderer = chiral_renderer_create(&options, nullptr);
     chiral_settings settings = chiral_settings_default();
     settings.width = settings.height = SIDE;
     chiral_camera camera;
-    assert_true(chiral_scene_camera(scene, &settings, &camera, NULL));
+    assert_true(chiral_scene_camera(scene, &settings, &camera, nullptr));
     assert_true(chiral_render(renderer, scene, &camera, &settings,
-                              &(chiral_target){.color = pixels}, NULL));
+                              &(chiral_target){.color = pixels}, nullptr));
     chiral_renderer_destroy(renderer);
     chiral_scene_destroy(scene);
     return warnings;
@@ -52,7 +52,7 @@ static void save_noise(const char *path, uint64_t seed, size_t percent)
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = (uint8_t)(i % 3 == 2 ? 230 : 64 + random_bits(&seed) % 128);
     const blob file = make_jpeg(pixels, SIDE, SIDE, (jpeg_kind){3, 1, 1, false});
-    assert_true(chiral_file_save(path, file.bytes, file.size * percent / 100, NULL));
+    assert_true(chiral_file_save(path, file.bytes, file.size * percent / 100, nullptr));
     free(file.bytes);
 }
 
@@ -61,12 +61,11 @@ static void save_plain(const char *path, uint8_t red_and_green)
     static uint8_t pixels[4 * PIXELS];
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = i % 4 < 2 ? red_and_green : 255;
-    assert_true(chiral_image_save_png(&(chiral_image){SIDE, SIDE, pixels}, path, 0, NULL));
+    assert_true(chiral_image_save_png(&(chiral_image){SIDE, SIDE, pixels}, path, 0, nullptr));
 }
 
-static void a_file_that_breaks_halfway_leaves_nothing_in_the_texture(void **state)
+static void a_file_that_breaks_halfway_leaves_nothing_in_the_texture(void **)
 {
-    (void)state;
     static uint8_t expected[4 * PIXELS], actual[4 * PIXELS];
     save_noise("one.jpg", 1, 100);
     save_noise("two.jpg", 2, 100);
@@ -91,5 +90,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_file_that_breaks_halfway_leaves_nothing_in_the_texture),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

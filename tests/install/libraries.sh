@@ -16,8 +16,12 @@ diff declared <(exports "$libraries/libchiral.a")
 
 echo "Each header stands alone, as C and as C++."
 strict=(-Wall -Wextra -Wpedantic -Werror)
-cc -std=c11 "${strict[@]}" -I"$prefix/include" -fsyntax-only -x c "$prefix"/include/chiral/*.h
-c++ -std=c++11 "${strict[@]}" -I"$prefix/include" -fsyntax-only -x c++ "$prefix"/include/chiral/*.h
+# A program that embeds the library may be written to an older standard than the library is.
+for year in 11 23; do
+    cc -std=c$year "${strict[@]}" -I"$prefix/include" -fsyntax-only -x c "$prefix"/include/chiral/*.h
+    c++ -std=c++$year "${strict[@]}" -I"$prefix/include" -fsyntax-only -x c++ \
+        "$prefix"/include/chiral/*.h
+done
 
 needs_shared_library() {
     [[ $(objdump -p "$1") =~ NEEDED\ +libchiral ]]
@@ -27,7 +31,7 @@ echo "The manual's example builds through pkg-config both ways, and draws what t
 awk '/^```/ { inside = 0 } inside; /^```c$/ && !seen++ { inside = 1 }' \
     "$source_folder/docs/c-api.md" >example.c
 read -ra flags <<<"$(pkg-config --cflags --libs chiral)"
-cc -std=c11 "${strict[@]}" example.c "${flags[@]}" -o with_shared
+cc -std=c23 "${strict[@]}" example.c "${flags[@]}" -o with_shared
 read -ra flags <<<"$(pkg-config --static --cflags --libs chiral)"
 cc example.c -Wl,--as-needed -l:libchiral.a "${flags[@]}" -o with_static
 needs_shared_library with_shared

@@ -59,7 +59,7 @@ static void write_vertex(FILE *text, const writing *way, vec3 point)
 static chiral_scene *load(const char *text, const char *name)
 {
     chiral_error error;
-    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), name, NULL, &error);
+    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), name, nullptr, &error);
     if (!scene)
         fail_msg("%s", error.message);
     return scene;
@@ -96,7 +96,7 @@ static chiral_match match(chiral_scene *a, chiral_scene *b)
 {
     chiral_match result;
     chiral_error error;
-    if (!chiral_scene_match(a, b, NULL, &result, &error))
+    if (!chiral_scene_match(a, b, nullptr, &result, &error))
         fail_msg("%s", error.message);
     chiral_scene_destroy(a);
     chiral_scene_destroy(b);
@@ -123,9 +123,8 @@ static void assert_finds(const chiral_match *result, const chiral_transform *exp
 
 static const writing rough = {.roughness = 0.03};
 
-static void all_48_are_found_however_the_mesh_is_written(void **state)
+static void all_48_are_found_however_the_mesh_is_written(void **)
 {
-    (void)state;
     uint64_t seed = 9;
     for (int number = 0; number < BASIS_COUNT; number++) {
         const double scale = pow(10, random_between(&seed, -9, 9));
@@ -141,10 +140,9 @@ static void all_48_are_found_however_the_mesh_is_written(void **state)
     }
 }
 
-static void rounding_is_forgiven_and_round_units_come_back_round(void **state)
+static void rounding_is_forgiven_and_round_units_come_back_round(void **)
 {
-    (void)state;
-    const chiral_transform near = similarity(13, 1, (vec3){0}),
+    const chiral_transform near = similarity(13, 1, (vec3){}),
                            far = similarity(22, 1, (vec3){300, 0, 0}),
                            farther = similarity(41, 1, (vec3){0, 20000, 0}),
                            inches = similarity(0, 1 / 25.4, (vec3){0.5, 0, 0});
@@ -163,23 +161,21 @@ static void rounding_is_forgiven_and_round_units_come_back_round(void **state)
     }
 }
 
-static void rounding_is_still_seen_after_a_change_of_unit(void **state)
+static void rounding_is_still_seen_after_a_change_of_unit(void **)
 {
-    (void)state;
     chiral_scene *rounded = ring((writing){rough.roughness, .numbers = THREE_DECIMALS});
     chiral_conversion conversion = chiral_conversion_default();
     conversion.scale = 0.7317;
     conversion.shift.x = 0.12345;
-    assert_true(chiral_scene_convert(rounded, &conversion, NULL));
+    assert_true(chiral_scene_convert(rounded, &conversion, nullptr));
     assert_near(match(ring(rough), rounded).scale, conversion.scale, 5e-4);
 }
 
-static void a_slightly_different_shape_is_different(void **state)
+static void a_slightly_different_shape_is_different(void **)
 {
-    (void)state;
     const chiral_transform stretch = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1.001, 0}}};
     const chiral_transform tilt = chiral_transform_from_trs(
-        (vec3){0}, chiral_quat_from_axis((vec3){0, 0, 1}, 0.1), (vec3){1, 1, 1});
+        (vec3){}, chiral_quat_from_axis((vec3){0, 0, 1}, 0.1), (vec3){1, 1, 1});
     const writing ways[] = {
         {.dent = 1e-4}, {.missing_quads = 1}, {.transform = &stretch}, {.transform = &tilt}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -193,13 +189,12 @@ static void a_slightly_different_shape_is_different(void **state)
                      .found);
 }
 
-static void only_a_symmetric_shape_is_too_symmetric(void **state)
+static void only_a_symmetric_shape_is_too_symmetric(void **)
 {
-    (void)state;
     for (int number = 0; number < BASIS_COUNT; number += 5) {
         const chiral_transform transform = similarity(number, 2, (vec3){1, 2, 3});
         writing way = {.transform = &transform, .shuffle = 3, .reversed_quads = QUADS};
-        chiral_match result = match(ring((writing){0}), ring(way));
+        chiral_match result = match(ring((writing){}), ring(way));
         assert_true(result.found);
         assert_int_equal(result.mirrored, CHIRAL_UNDECIDABLE);
         assert_int_equal(result.inside_out, CHIRAL_YES);
@@ -214,18 +209,16 @@ static void only_a_symmetric_shape_is_too_symmetric(void **state)
     }
 }
 
-static void a_few_reversed_faces_are_measured(void **state)
+static void a_few_reversed_faces_are_measured(void **)
 {
-    (void)state;
     const chiral_match half =
-        match(ring((writing){0}), ring((writing){.reversed_quads = QUADS / 2}));
+        match(ring((writing){}), ring((writing){.reversed_quads = QUADS / 2}));
     assert_near(half.reversed_share, 0.5, 1e-4);
     assert_int_equal(half.inside_out, CHIRAL_UNDECIDABLE);
 }
 
-static void point_clouds_match_each_other_and_meshes(void **state)
+static void point_clouds_match_each_other_and_meshes(void **)
 {
-    (void)state;
     const chiral_transform transform = similarity(28, 100, (vec3){0, 0, 7});
     const writing cloud = {rough.roughness, .as_points = true};
     writing moved = cloud;
@@ -251,9 +244,8 @@ static chiral_match match_text(const char *a, const char *b)
 #define CUBE_WITHOUT_TOP CUBE_CORNERS "f 4 3 2 1\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n"
 #define CUBE CUBE_WITHOUT_TOP "f 5 6 7 8\n"
 
-static void flat_faces_may_be_divided_at_new_vertices_but_not_cut(void **state)
+static void flat_faces_may_be_divided_at_new_vertices_but_not_cut(void **)
 {
-    (void)state;
     const chiral_match fanned =
         match_text(CUBE, CUBE_WITHOUT_TOP "v .3 .6 1\nf 5 6 9\nf 6 7 9\nf 7 8 9\nf 8 5 9\n");
     assert_true(fanned.found);
@@ -273,18 +265,16 @@ static void flat_faces_may_be_divided_at_new_vertices_but_not_cut(void **state)
 }
 
 /* Both quads may take the diagonal from 1 to 3. */
-static void quads_may_share_three_corners(void **state)
+static void quads_may_share_three_corners(void **)
 {
-    (void)state;
 #define CORNERS "v 0 0 0\nv 1 1 .2\nv 0 3 .1\nv 0 1.2 .5\nv -2 1 0\n"
     assert_true(match_text(CORNERS "f 1 2 3\nf 1 3 4\nf 1 4 3\nf 1 3 5\n",
                            CORNERS "f 2 3 4\nf 2 4 1\nf 1 4 5\nf 4 3 5\n")
                     .found);
 }
 
-static void a_flat_shape_has_neither_hand_nor_inside(void **state)
+static void a_flat_shape_has_neither_hand_nor_inside(void **)
 {
-    (void)state;
     const chiral_match result =
         match_text("v 0 0 0\nv 3 0 0\nv 0 1 0\nf 1 2 3\n", "v 0 0 0\nv -3 0 0\nv 0 1 0\nf 1 2 3\n");
     assert_true(result.found);
@@ -292,13 +282,12 @@ static void a_flat_shape_has_neither_hand_nor_inside(void **state)
     assert_int_equal(result.inside_out, CHIRAL_UNDECIDABLE);
 }
 
-static void hierarchy_and_bases_are_allowed_for(void **state)
+static void hierarchy_and_bases_are_allowed_for(void **)
 {
-    (void)state;
     const char *left = SOURCE_FOLDER "/scenes/stairs-left-handed.json";
     const char *right = SOURCE_FOLDER "/scenes/stairs-right-handed.json";
-    const chiral_match result =
-        match(chiral_scene_load(right, NULL, NULL), chiral_scene_load(left, NULL, NULL));
+    const chiral_match result = match(chiral_scene_load(right, nullptr, nullptr),
+                                      chiral_scene_load(left, nullptr, nullptr));
     assert_true(result.found);
     assert_near(result.b_from_a.m[2][2], -1, 0);
     assert_int_equal(result.mirrored, CHIRAL_NO);
@@ -319,9 +308,8 @@ static chiral_answer is_inside_out(chiral_scene *scene)
     return answer;
 }
 
-static void only_a_closed_mesh_can_be_inside_out(void **state)
+static void only_a_closed_mesh_can_be_inside_out(void **)
 {
-    (void)state;
     assert_int_equal(is_inside_out(ring(rough)), CHIRAL_NO);
     assert_int_equal(is_inside_out(ring((writing){.reversed_quads = QUADS})), CHIRAL_YES);
     assert_int_equal(is_inside_out(ring((writing){.reversed_quads = QUADS, .missing_quads = 1})),
@@ -331,14 +319,13 @@ static void only_a_closed_mesh_can_be_inside_out(void **state)
     assert_int_equal(is_inside_out(ring((writing){.as_points = true})), CHIRAL_UNDECIDABLE);
 }
 
-static void a_scene_without_extent_is_refused(void **state)
+static void a_scene_without_extent_is_refused(void **)
 {
-    (void)state;
-    chiral_scene *empty = chiral_scene_create(chiral_basis_default(), NULL),
+    chiral_scene *empty = chiral_scene_create(chiral_basis_default(), nullptr),
                  *cube = load(CUBE, "c.obj");
     chiral_match result;
     chiral_error error;
-    assert_false(chiral_scene_match(cube, empty, NULL, &result, &error));
+    assert_false(chiral_scene_match(cube, empty, nullptr, &result, &error));
     assert_contains(error.message, "no shape to match");
     chiral_scene_destroy(empty);
     chiral_scene_destroy(cube);
@@ -361,5 +348,5 @@ int main(void)
         cmocka_unit_test(only_a_closed_mesh_can_be_inside_out),
         cmocka_unit_test(a_scene_without_extent_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

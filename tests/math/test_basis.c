@@ -11,9 +11,8 @@ static vec3 as_seen(chiral_basis basis, vec3 point)
     return (vec3){along[3 + basis.right], along[3 + basis.up], along[3 + basis.forward]};
 }
 
-static void there_are_48_and_each_swap_or_flip_changes_the_hand(void **state)
+static void there_are_48_and_each_swap_or_flip_changes_the_hand(void **)
 {
-    (void)state;
     int valid = 0;
     for (int n = 0; n < 9 * 9 * 9; n++)
         valid += chiral_basis_is_valid((chiral_basis){n % 9 - 4, n / 9 % 9 - 4, n / 81 - 4});
@@ -25,9 +24,8 @@ static void there_are_48_and_each_swap_or_flip_changes_the_hand(void **state)
     }
 }
 
-static void presets_have_their_documented_axes_and_hands(void **state)
+static void presets_have_their_documented_axes_and_hands(void **)
 {
-    (void)state;
     static const struct {
         const char *name, *axes, *first_name;
         bool left_handed;
@@ -41,7 +39,7 @@ static void presets_have_their_documented_axes_and_hands(void **state)
     for (size_t i = 0; i < COUNT_OF(presets); i++) {
         chiral_basis basis;
         char text[CHIRAL_BASIS_TEXT_SIZE];
-        assert_true(chiral_basis_parse(presets[i].name, &basis, NULL));
+        assert_true(chiral_basis_parse(presets[i].name, &basis, nullptr));
         chiral_basis_format(basis, text);
         assert_string_equal(text, presets[i].axes);
         assert_string_equal(chiral_basis_name(basis), presets[i].first_name);
@@ -51,29 +49,27 @@ static void presets_have_their_documented_axes_and_hands(void **state)
     assert_null(chiral_basis_name((chiral_basis){CHIRAL_MINUS_Z, CHIRAL_MINUS_Y, CHIRAL_MINUS_X}));
 }
 
-static void text_round_trips_and_nonsense_is_refused(void **state)
+static void text_round_trips_and_nonsense_is_refused(void **)
 {
-    (void)state;
     chiral_basis parsed;
     for (int n = 0; n < BASIS_COUNT; n++) {
         const chiral_basis basis = nth_basis(n);
         char text[CHIRAL_BASIS_TEXT_SIZE];
         chiral_basis_format(basis, text);
-        assert_true(chiral_basis_parse(text, &parsed, NULL));
+        assert_true(chiral_basis_parse(text, &parsed, nullptr));
         assert_memory_equal(&parsed, &basis, sizeof basis);
     }
     static const char *const wrong[] = {"",         "+x,+y",    "+x,+y,",
                                         "+x,-x,+z", "+x,+y,+w", "+x,+y,+z,+x"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
-        assert_false(chiral_basis_parse(wrong[i], &parsed, NULL));
+        assert_false(chiral_basis_parse(wrong[i], &parsed, nullptr));
     chiral_error error;
     assert_false(chiral_basis_parse("maya", &parsed, &error));
     assert_contains(error.message, "unreal");
 }
 
-static void a_change_of_basis_keeps_the_look_exactly(void **state)
+static void a_change_of_basis_keeps_the_look_exactly(void **)
 {
-    (void)state;
     const vec3 point = {0.1, 0.2, 0.7};
     for (int n = 0; n < BASIS_COUNT * BASIS_COUNT; n++) {
         const chiral_basis from = nth_basis(n / BASIS_COUNT), to = nth_basis(n % BASIS_COUNT);
@@ -86,9 +82,8 @@ static void a_change_of_basis_keeps_the_look_exactly(void **state)
     }
 }
 
-static void a_view_is_upright_and_never_mirrored(void **state)
+static void a_view_is_upright_and_never_mirrored(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int n = 0; n < 20 * BASIS_COUNT; n++) {
         const chiral_basis basis = nth_basis(n % BASIS_COUNT);
@@ -104,14 +99,13 @@ static void a_view_is_upright_and_never_mirrored(void **state)
         assert_same_vector(transform_column(&view, 3), eye);
 
         assert_false(basis_look_along(basis, eye, forward, vec3_scale(forward, -2), &view));
-        assert_false(basis_look_along(basis, eye, (vec3){0}, up, &view));
+        assert_false(basis_look_along(basis, eye, (vec3){}, up, &view));
         assert_false(basis_look_along(basis, (vec3){NAN, 0, 0}, forward, up, &view));
     }
 }
 
-static void spherical_coordinates_follow_their_formula_both_ways(void **state)
+static void spherical_coordinates_follow_their_formula_both_ways(void **)
 {
-    (void)state;
     uint64_t seed = 2;
     for (int n = 0; n < 20 * BASIS_COUNT; n++) {
         const chiral_basis basis = nth_basis(n % BASIS_COUNT);
@@ -129,9 +123,8 @@ static void spherical_coordinates_follow_their_formula_both_ways(void **state)
     }
 }
 
-static void the_front_view_rolls_over_both_poles(void **state)
+static void the_front_view_rolls_over_both_poles(void **)
 {
-    (void)state;
     for (int n = 0; n < BASIS_COUNT; n++) {
         const chiral_basis basis = nth_basis(n);
         const chiral_spherical front = {90, -90, 2}, above = {0, -90, 2}, below = {180, -90, 2};
@@ -143,11 +136,10 @@ static void the_front_view_rolls_over_both_poles(void **state)
     }
 }
 
-static void a_refused_basis_leaves_the_callers_as_it_was(void **state)
+static void a_refused_basis_leaves_the_callers_as_it_was(void **)
 {
-    (void)state;
     chiral_basis basis = chiral_basis_default();
-    assert_false(chiral_basis_parse("x,x,y", &basis, NULL));
+    assert_false(chiral_basis_parse("x,x,y", &basis, nullptr));
     assert_string_equal(chiral_basis_name(basis), "opengl");
 }
 
@@ -163,5 +155,5 @@ int main(void)
         cmocka_unit_test(the_front_view_rolls_over_both_poles),
         cmocka_unit_test(a_refused_basis_leaves_the_callers_as_it_was),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,9 +15,8 @@ static chiral_trs factors_of(const chiral_transform *transform)
     return trs;
 }
 
-static void a_mirror_stays_a_negative_scale(void **state)
+static void a_mirror_stays_a_negative_scale(void **)
 {
-    (void)state;
     const vec3 scales[] = {{-2, 3, 4}, {2, -3, 4}, {1, 1, -1}, {-2, -3, -4}};
     const chiral_quat turn = chiral_quat_from_axis((vec3){1, 2, 3}, 25);
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
@@ -28,9 +27,8 @@ static void a_mirror_stays_a_negative_scale(void **state)
     }
 }
 
-static void any_product_of_factors_splits_again(void **state)
+static void any_product_of_factors_splits_again(void **)
 {
-    (void)state;
     uint64_t seed = 7;
     for (int i = 0; i < 4000; i++) {
         const double degrees = i % 3 ? random_between(&seed, -360, 360) : 180;
@@ -46,9 +44,8 @@ static void any_product_of_factors_splits_again(void **state)
     }
 }
 
-static void shear_is_reported_but_rounding_is_not(void **state)
+static void shear_is_reported_but_rounding_is_not(void **)
 {
-    (void)state;
     const chiral_transform sheared = {{{1, 0.001, 0, 5}, {0, 1, 0, 6}, {0, 0, -2, 7}}};
     const chiral_transform collapsed = {{{1, 1, 0, 0}, {0, 0, 0, 0}, {0, 0, 1, 0}}};
     const chiral_transform rounded = {
@@ -69,5 +66,5 @@ int main(void)
         cmocka_unit_test(any_product_of_factors_splits_again),
         cmocka_unit_test(shear_is_reported_but_rounding_is_not),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,9 +12,8 @@ static const long double RADIANS_PER_DEGREE = 3.14159265358979323846264338327950
 #define assert_within_ulps(actual, expected, ulps)                                                 \
     assert_near(actual, (double)(expected), fabs((double)(expected)) * DBL_EPSILON * (ulps))
 
-static void sines_and_cosines_match(void **state)
+static void sines_and_cosines_match(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < TRIALS; i++) {
         const double degrees = random_between(&seed, -1, 1) * (i % 2 ? 400 : 1e9);
@@ -26,9 +25,8 @@ static void sines_and_cosines_match(void **state)
     }
 }
 
-static void right_angles_are_exact(void **state)
+static void right_angles_are_exact(void **)
 {
-    (void)state;
     static const double sines[] = {0, 1, 0, -1};
     for (int quarter = -12; quarter <= 12; quarter++) {
         assert_near(sin_degrees(90.0 * quarter), sines[quarter & 3], 0);
@@ -41,9 +39,8 @@ static void right_angles_are_exact(void **state)
     assert_true(isnan(sin_degrees(INFINITY)) && isnan(cos_degrees(NAN)));
 }
 
-static void inverse_functions_match(void **state)
+static void inverse_functions_match(void **)
 {
-    (void)state;
     uint64_t seed = 2;
     for (int i = 0; i < TRIALS; i++) {
         const double y = ldexp(random_between(&seed, -1, 1), i % 41 - 20);
@@ -55,9 +52,8 @@ static void inverse_functions_match(void **state)
     assert_near(acos_degrees(-1.001), 180, 0);
 }
 
-static void powers_and_logarithms_match(void **state)
+static void powers_and_logarithms_match(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     for (int i = 0; i < TRIALS; i++) {
         const double exponent = random_between(&seed, -1000, 1000) / (1 + i % 500);
@@ -75,9 +71,8 @@ static void powers_and_logarithms_match(void **state)
     assert_near(math_pow(-2, 2), 0, 0);
 }
 
-static void clamping_removes_nan(void **state)
+static void clamping_removes_nan(void **)
 {
-    (void)state;
     assert_near(math_clamp(NAN, 2, 3), 2, 0);
     assert_near(math_clamp(INFINITY, 2, 3), 3, 0);
     assert_near(math_clamp(2.5, 2, 3), 2.5, 0);
@@ -92,5 +87,5 @@ int main(void)
         cmocka_unit_test(inverse_functions_match), cmocka_unit_test(powers_and_logarithms_match),
         cmocka_unit_test(clamping_removes_nan),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,9 +3,8 @@
 
 enum { TRIALS = 2000 };
 
-static void scale_comes_first_then_rotation_then_translation(void **state)
+static void scale_comes_first_then_rotation_then_translation(void **)
 {
-    (void)state;
     const chiral_transform t = chiral_transform_from_trs(
         (vec3){10, 20, 30}, chiral_quat_from_axis((vec3){0, 0, 5}, 90), (vec3){2, 3, -4});
     assert_same_vector(chiral_transform_point(&t, (vec3){1, 1, 1}), (vec3){7, 22, 26});
@@ -13,16 +12,15 @@ static void scale_comes_first_then_rotation_then_translation(void **state)
     assert_near(chiral_transform_determinant(&t), -24, 1e-12);
 }
 
-static void rotations_follow_rodrigues_formula(void **state)
+static void rotations_follow_rodrigues_formula(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < TRIALS; i++) {
         const vec3 axis = random_vector(&seed), v = random_vector(&seed), k = vec3_normalize(axis);
         const double angle = random_between(&seed, -7, 7), length = random_between(&seed, -9, 9);
         const chiral_quat q = chiral_quat_from_axis(axis, degrees_from_radians(angle));
         const chiral_transform t = chiral_transform_from_trs(
-            (vec3){0}, (chiral_quat){q.x * length, q.y * length, q.z * length, q.w * length},
+            (vec3){}, (chiral_quat){q.x * length, q.y * length, q.z * length, q.w * length},
             (vec3){1, 1, 1});
         const vec3 along = vec3_scale(k, vec3_dot(k, v));
         assert_same_vector(chiral_transform_point(&t, v),
@@ -31,9 +29,8 @@ static void rotations_follow_rodrigues_formula(void **state)
     }
 }
 
-static void products_apply_the_right_factor_first(void **state)
+static void products_apply_the_right_factor_first(void **)
 {
-    (void)state;
     uint64_t seed = 2;
     for (int i = 0; i < TRIALS; i++) {
         const chiral_transform a = random_transform(&seed), b = random_transform(&seed);
@@ -46,15 +43,14 @@ static void products_apply_the_right_factor_first(void **state)
     }
 }
 
-static void inverses_undo_at_any_scale(void **state)
+static void inverses_undo_at_any_scale(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     for (int i = 0; i < TRIALS; i++) {
         const double size = pow(10, random_between(&seed, -30, 30));
         const chiral_transform shape = random_transform(&seed);
         const chiral_transform scale =
-            chiral_transform_from_trs((vec3){0}, (chiral_quat){.w = 1}, (vec3){size, size, size});
+            chiral_transform_from_trs((vec3){}, (chiral_quat){.w = 1}, (vec3){size, size, size});
         const chiral_transform t = chiral_transform_multiply(&scale, &shape);
         const vec3 point = random_vector(&seed);
         chiral_transform inverse;
@@ -64,9 +60,8 @@ static void inverses_undo_at_any_scale(void **state)
     }
 }
 
-static void a_flat_transform_has_cofactors_but_no_inverse(void **state)
+static void a_flat_transform_has_cofactors_but_no_inverse(void **)
 {
-    (void)state;
     const chiral_transform flat = {{{2, 0, 0, 1}, {0, 3, 0, 1}, {0, 0, 0, 1}}};
     const chiral_transform cofactors = transform_cofactors(&flat);
     chiral_transform inverse = chiral_transform_identity();
@@ -75,14 +70,13 @@ static void a_flat_transform_has_cofactors_but_no_inverse(void **state)
     assert_same_vector(chiral_transform_direction(&cofactors, (vec3){1, 1, 1}), (vec3){0, 0, 6});
 }
 
-static void a_zero_scale_between_rotations_has_no_inverse_but_a_tiny_one_does(void **state)
+static void a_zero_scale_between_rotations_has_no_inverse_but_a_tiny_one_does(void **)
 {
-    (void)state;
     uint64_t seed = 6;
     for (int i = 0; i < TRIALS; i++) {
         const chiral_quat turn = chiral_quat_from_axis(random_vector(&seed), 50);
         const chiral_transform child = random_transform(&seed);
-        const chiral_transform flat = chiral_transform_from_trs((vec3){0}, turn, (vec3){2, 0, 3});
+        const chiral_transform flat = chiral_transform_from_trs((vec3){}, turn, (vec3){2, 0, 3});
         const chiral_transform thin = {{{2, 0, 0, 0}, {0, 1e-30, 0, 0}, {0, 0, 3, 0}}};
         chiral_transform product = chiral_transform_multiply(&flat, &child), inverse;
         assert_false(chiral_transform_invert(&product, &inverse));
@@ -91,9 +85,8 @@ static void a_zero_scale_between_rotations_has_no_inverse_but_a_tiny_one_does(vo
     }
 }
 
-static void cofactors_carry_cross_products(void **state)
+static void cofactors_carry_cross_products(void **)
 {
-    (void)state;
     uint64_t seed = 4;
     for (int i = 0; i < TRIALS; i++) {
         const chiral_transform t = random_transform(&seed), cofactors = transform_cofactors(&t);
@@ -104,9 +97,8 @@ static void cofactors_carry_cross_products(void **state)
     }
 }
 
-static void a_transformed_box_is_the_box_of_its_corners(void **state)
+static void a_transformed_box_is_the_box_of_its_corners(void **)
 {
-    (void)state;
     uint64_t seed = 5;
     for (int i = 0; i < TRIALS; i++) {
         const chiral_transform t = random_transform(&seed);
@@ -136,5 +128,5 @@ int main(void)
         cmocka_unit_test(cofactors_carry_cross_products),
         cmocka_unit_test(a_transformed_box_is_the_box_of_its_corners),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -41,7 +41,7 @@ BARE static bool is_granted(void)
     void *__interceptor_##original parameters __attribute__((weak));                               \
     BARE __attribute__((visibility("default"))) void *name parameters                              \
     {                                                                                              \
-        return !is_granted()              ? NULL                                                   \
+        return !is_granted()              ? nullptr                                                \
                : __interceptor_##original ? __interceptor_##original arguments                     \
                                           : __libc_##original arguments;                           \
     }
@@ -79,7 +79,7 @@ static bool make_picture(const char *path, uint8_t *pixels, chiral_error *error)
 {
     chiral_load_options options = chiral_load_options_default();
     options.threads = 1;
-    chiral_image picture = {SIDE, SIDE, NULL};
+    chiral_image picture = {SIDE, SIDE, nullptr};
     picture.pixels = pixels;
     chiral_scene *scene = chiral_scene_load(path, &options, error);
     const bool done = scene && draw(scene, &picture, error) &&
@@ -93,7 +93,7 @@ typedef bool job(const char *path, uint8_t *result, chiral_error *error);
 
 static void fail_each_allocation(job *attempt, const char *path)
 {
-    uint8_t usual[4 * SIDE * SIDE] = {0}, result[sizeof usual] = {0};
+    uint8_t usual[4 * SIDE * SIDE] = {}, result[sizeof usual] = {};
     chiral_error error;
     if (!attempt(path, usual, &error)) {
         assert_contains(error.message, "built without Draco");
@@ -129,25 +129,23 @@ static bool load_environment(const char *path, uint8_t *result, chiral_error *er
     return true;
 }
 
-static void loading_an_environment(void **state)
+static void loading_an_environment(void **)
 {
-    (void)state;
     fail_each_allocation(load_environment, SOURCE_FOLDER "/tests/fuzz/seeds/runs.hdr");
 }
 
 static bool read_translation(const char *text, uint8_t *result, chiral_error *error)
 {
-    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), NULL, NULL, error);
+    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), nullptr, nullptr, error);
     if (scene)
         memcpy(result, &scene->nodes.items[0].parent_from_local, sizeof(chiral_transform));
     chiral_scene_destroy(scene);
-    return scene != NULL;
+    return scene != nullptr;
 }
 
 /* jansson makes more room for a token at 15, 31 and 63 characters. */
-static void long_numbers_keep_their_digits(void **state)
+static void long_numbers_keep_their_digits(void **)
 {
-    (void)state;
     fail_each_allocation(read_translation,
                          "{\"nodes\": [{\"shape\": \"box\", \"translation\": [123456789012345, "
                          "1234567890123456789012345678901234567890, 0]}]}");
@@ -156,9 +154,9 @@ static void long_numbers_keep_their_digits(void **state)
 static bool save_model(const char *path, uint8_t *result, chiral_error *error)
 {
     chiral_scene *scene = chiral_scene_load(
-        SOURCE_FOLDER "/tests/cases/ordinary/obj_texture/reference.obj", NULL, error);
-    blob file = {0};
-    const bool done = scene && chiral_scene_save(scene, path, NULL, error) &&
+        SOURCE_FOLDER "/tests/cases/ordinary/obj_texture/reference.obj", nullptr, error);
+    blob file = {};
+    const bool done = scene && chiral_scene_save(scene, path, nullptr, error) &&
                       file_read(path, UINT32_MAX, &file, error);
     if (done)
         memcpy(result, &(uint32_t){libdeflate_crc32(0, file.bytes, file.size)}, sizeof(uint32_t));
@@ -167,18 +165,14 @@ static bool save_model(const char *path, uint8_t *result, chiral_error *error)
     return done;
 }
 
-static void saving_models(void **state)
+static void saving_models(void **)
 {
-    (void)state;
     static const char *const paths[] = {"a.stl", "a.ply", "a.obj", "a.glb", "a.json"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         fail_each_allocation(save_model, paths[i]);
 }
 
-#define FILE_TEST(path)                                                                            \
-    {                                                                                              \
-        path, drawing, NULL, NULL, SOURCE_FOLDER "/tests/" path                                    \
-    }
+#define FILE_TEST(path) {path, drawing, nullptr, nullptr, SOURCE_FOLDER "/tests/" path}
 
 int main(void)
 {
@@ -201,6 +195,6 @@ int main(void)
     void *folder;
     if (scratch_enter(&folder) != 0)
         return EXIT_FAILURE;
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     return failures + scratch_leave(&folder);
 }

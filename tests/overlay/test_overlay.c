@@ -19,9 +19,8 @@ static const uint8_t *at(const chiral_image *image, uint32_t x, uint32_t y)
     return image->pixels + 4 * ((size_t)y * image->width + x);
 }
 
-static void every_glyph_is_its_own_and_stays_near_its_cell(void **state)
+static void every_glyph_is_its_own_and_stays_near_its_cell(void **)
 {
-    (void)state;
     enum { GLYPHS = 96 }; /* With the box for all the rest. */
     for (uint32_t size = 12; size <= 40; size += 2) {
         const chiral_text_style style = {size, 0xffffffff, 0};
@@ -42,9 +41,8 @@ static void every_glyph_is_its_own_and_stays_near_its_cell(void **state)
     }
 }
 
-static void straight_strokes_are_sharp_at_every_size(void **state)
+static void straight_strokes_are_sharp_at_every_size(void **)
 {
-    (void)state;
     for (uint32_t size = 12; size <= 90; size++) {
         const chiral_image image = blank(2 * size, 2 * size);
         chiral_image_draw_text(&image, 0, 0, "H", &(chiral_text_style){size, 0x102030ff, 0});
@@ -60,9 +58,8 @@ static void straight_strokes_are_sharp_at_every_size(void **state)
     }
 }
 
-static void a_panel_is_measured_and_blended_with_straight_alpha(void **state)
+static void a_panel_is_measured_and_blended_with_straight_alpha(void **)
 {
-    (void)state;
     const chiral_text_style style = {18, 0xffffffff, 0xc8000080};
     uint32_t width, height;
     chiral_text_measure("  \n \xe6\xa8\xa1\xe9 ", &style, &width, &height);
@@ -80,9 +77,8 @@ static void a_panel_is_measured_and_blended_with_straight_alpha(void **state)
     free(image.pixels);
 }
 
-static void text_over_an_edge_is_only_cut(void **state)
+static void text_over_an_edge_is_only_cut(void **)
 {
-    (void)state;
     const chiral_text_style style = chiral_text_style_default();
     const chiral_image whole = blank(120, 120);
     chiral_image_draw_text(&whole, 40, 40, "g@\nW%", &style);
@@ -104,18 +100,18 @@ enum { SIDE = 512 };
 static chiral_image axes_from(const char *basis_text, double theta, double phi)
 {
     chiral_basis basis;
-    assert_true(chiral_basis_parse(basis_text, &basis, NULL));
-    chiral_scene *scene = chiral_scene_create(basis, NULL);
-    chiral_renderer *renderer = chiral_renderer_create(NULL, NULL);
+    assert_true(chiral_basis_parse(basis_text, &basis, nullptr));
+    chiral_scene *scene = chiral_scene_create(basis, nullptr);
+    chiral_renderer *renderer = chiral_renderer_create(nullptr, nullptr);
     chiral_settings settings = chiral_settings_default();
     settings.width = settings.height = SIDE;
     settings.background = CHIRAL_BACKGROUND_TRANSPARENT;
     settings.axes = true;
     const chiral_camera camera =
-        chiral_camera_orbit(basis, (chiral_vec3){0}, (chiral_spherical){theta, phi, 1});
+        chiral_camera_orbit(basis, (chiral_vec3){}, (chiral_spherical){theta, phi, 1});
     const chiral_image image = blank(SIDE, SIDE);
     assert_true(chiral_render(renderer, scene, &camera, &settings,
-                              &(chiral_target){.color = image.pixels}, NULL));
+                              &(chiral_target){.color = image.pixels}, nullptr));
     chiral_renderer_destroy(renderer);
     chiral_scene_destroy(scene);
     return image;
@@ -124,7 +120,7 @@ static chiral_image axes_from(const char *basis_text, double theta, double phi)
 /* The middle of the pixels in which one channel clearly leads. */
 static chiral_vec3 middle_of(const chiral_image *image, int channel)
 {
-    chiral_vec3 sum = {0};
+    chiral_vec3 sum = {};
     for (uint32_t y = 0; y < SIDE; y++)
         for (uint32_t x = 0; x < SIDE; x++) {
             const uint8_t *pixel = at(image, x, y);
@@ -135,9 +131,8 @@ static chiral_vec3 middle_of(const chiral_image *image, int channel)
     return (chiral_vec3){sum.x / sum.z, sum.y / sum.z, 0};
 }
 
-static void axes_turn_with_the_camera_and_name_their_hand(void **state)
+static void axes_turn_with_the_camera_and_name_their_hand(void **)
 {
-    (void)state;
     static const struct {
         const char *basis, *hand;
         double theta, phi;
@@ -175,5 +170,5 @@ int main(void)
         cmocka_unit_test(text_over_an_edge_is_only_cut),
         cmocka_unit_test(axes_turn_with_the_camera_and_name_their_hand),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,11 +1,11 @@
 #include "render/oracle.h"
 
 /* Vertices snap to 1/256 of a pixel. Rays this far around a centre show what that can change. */
-#define PIXEL_DOUBT (1.0 / 128)
-#define DEPTH_DOUBT 1e-4 /* Relative. */
+static constexpr double PIXEL_DOUBT = 1.0 / 128;
+static constexpr double DEPTH_DOUBT = 1e-4; /* Relative. */
 
 typedef struct hit {
-    const oracle_triangle *triangle; /* NULL for a miss. */
+    const oracle_triangle *triangle; /* Null for a miss. */
     double depth;
     vec3 weights, normal;
     bool is_close_call;
@@ -148,7 +148,7 @@ size_t oracle_check(const oracle *truth, const chiral_camera *camera, const pict
                 continue;
             }
             compare(&expected, image, x, y);
-            covered += expected.center.triangle != NULL;
+            covered += expected.center.triangle != nullptr;
         }
     }
     assert_in_range(doubtful, 0, image->width * image->height / 20);

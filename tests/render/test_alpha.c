@@ -6,9 +6,8 @@ static vec3 over(vec3 top, double alpha, vec3 below)
     return vec3_add(vec3_scale(top, alpha), vec3_scale(below, 1 - alpha));
 }
 
-static void crossing_layers_look_the_same_in_either_order(void **state)
+static void crossing_layers_look_the_same_in_either_order(void **)
 {
-    (void)state;
     const float rising[] = {-1, -9, 1, 33, -9, 3, -1, 90, 1},
                 falling[] = {-1, -9, 3, 33, -9, 1, -1, 90, 3};
     const vec3 red = {1, 0, 0}, blue = {0, 0, 1}, green = {0, 1, 0};
@@ -35,11 +34,10 @@ static void crossing_layers_look_the_same_in_either_order(void **state)
 }
 
 /* An opaque wall stands among the layers on the left, and hides those behind it. */
-static void many_layers_in_any_order_blend_back_to_front(void **state)
+static void many_layers_in_any_order_blend_back_to_front(void **)
 {
-    (void)state;
     enum { LAYERS = 41, WALL = 9, STRIDE = 17 };
-    vec3 colors[LAYERS], walled = {0}, open = {0};
+    vec3 colors[LAYERS], walled = {}, open = {};
     uint64_t seed = 1;
     for (int i = LAYERS - 1; i >= 0; i--) {
         colors[i] = random_in_cube(&seed, 0, 1);
@@ -68,9 +66,8 @@ static void many_layers_in_any_order_blend_back_to_front(void **state)
 }
 
 /* Column x is under the layers from 0 to x, so neighbouring lanes sort lists of every length. */
-static void each_pixel_sorts_its_own_number_of_layers(void **state)
+static void each_pixel_sorts_its_own_number_of_layers(void **)
 {
-    (void)state;
     enum { LAYERS = 67, STRIDE = 29 };
     vec3 by_depth[LAYERS];
     int first_column[LAYERS];
@@ -87,7 +84,7 @@ static void each_pixel_sorts_its_own_number_of_layers(void **state)
     const chiral_settings settings = plain_settings(LAYERS, 2);
     picture image = take_canvas(canvas, &settings);
     for (int x = 0; x < LAYERS; x++) {
-        vec3 color = {0};
+        vec3 color = {};
         for (int depth = LAYERS - 1; depth >= 0; depth--)
             color = first_column[depth] <= x ? over(by_depth[depth], 0.1, color) : color;
         assert_pixel(&image, x, 1, 0.7, color.x, color.y, color.z);
@@ -96,9 +93,8 @@ static void each_pixel_sorts_its_own_number_of_layers(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void layers_on_a_transparent_background_have_straight_alpha(void **state)
+static void layers_on_a_transparent_background_have_straight_alpha(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     show_rectangle(canvas, (rectangle){0, 0, 2, 1, 1}, translucent(1, 0, 0, 0.2F));
     show_rectangle(canvas, (rectangle){1, 0, 2, 1, 2}, translucent(0, 0, 1, 0.5F));
@@ -115,9 +111,8 @@ static void layers_on_a_transparent_background_have_straight_alpha(void **state)
 }
 
 /* Were it blended first, a layer this bright would still be white. */
-static void layers_are_tone_mapped_before_they_blend(void **state)
+static void layers_are_tone_mapped_before_they_blend(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_material glow = translucent(0, 0, 0, 0.25F);
     glow.shading = CHIRAL_SHADING_METALLIC_ROUGHNESS;
@@ -131,9 +126,8 @@ static void layers_are_tone_mapped_before_they_blend(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void a_mask_cuts_holes_in_colour_and_in_depth(void **state)
+static void a_mask_cuts_holes_in_colour_and_in_depth(void **)
 {
-    (void)state;
     uint8_t pixels[16][4];
     for (int i = 0; i < 16; i++) {
         pixels[i][0] = pixels[i][1] = pixels[i][2] = 255;
@@ -163,9 +157,8 @@ static void a_mask_cuts_holes_in_colour_and_in_depth(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void an_opaque_material_ignores_alpha(void **state)
+static void an_opaque_material_ignores_alpha(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_material material = unlit(1, 0, 0);
     material.alpha = 0;
@@ -179,9 +172,8 @@ static void an_opaque_material_ignores_alpha(void **state)
 }
 
 /* 40 layers over a whole tile are more than it keeps at once. */
-static void deep_translucency_is_blended_in_bands_without_seams(void **state)
+static void deep_translucency_is_blended_in_bands_without_seams(void **)
 {
-    (void)state;
     enum { LAYERS = 40, SIDE = 128 };
     chiral_scene *canvas = new_canvas();
     for (int i = 0; i < LAYERS; i++)
@@ -208,5 +200,5 @@ int main(void)
         cmocka_unit_test(an_opaque_material_ignores_alpha),
         cmocka_unit_test(deep_translucency_is_blended_in_bands_without_seams),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,10 +16,9 @@ static void assert_alike(const picture *a, const picture *b, const char *basis)
 }
 
 /* Each trial writes the medley in one basis and shows it within a scene of another. */
-static void a_scene_looks_the_same_in_every_basis(void **state)
+static void a_scene_looks_the_same_in_every_basis(void **)
 {
-    (void)state;
-    const shot original = shot_load(MEDLEY, NULL);
+    const shot original = shot_load(MEDLEY, nullptr);
     chiral_renderer *renderer = new_renderer(0, CHIRAL_ISA_AUTO);
     picture expected = take_with(renderer, original.scene, &original.camera, &original.settings);
     for (int number = 0; number < BASIS_COUNT; number++) {
@@ -42,9 +41,8 @@ static void a_scene_looks_the_same_in_every_basis(void **state)
 }
 
 /* The triangle runs from the middle to the right and then up, which is counter-clockwise. */
-static void the_front_is_counter_clockwise_only_in_right_handed_bases(void **state)
+static void the_front_is_counter_clockwise_only_in_right_handed_bases(void **)
 {
-    (void)state;
     const chiral_settings settings = plain_settings(16, 16);
     chiral_material material = unlit(1, 1, 1);
     material.double_sided = false;
@@ -54,7 +52,7 @@ static void the_front_is_counter_clockwise_only_in_right_handed_bases(void **sta
         const vec3 right = chiral_axis_vector(basis.right), up = chiral_axis_vector(basis.up),
                    forward = chiral_axis_vector(basis.forward);
         const bool is_right_handed = vec3_dot(vec3_cross(right, up), forward) < 0;
-        float corners[9] = {0};
+        float corners[9] = {};
         vec3_to_floats(right, corners + 3);
         vec3_to_floats(up, corners + 6);
         chiral_scene *scene = new_scene(basis);
@@ -78,5 +76,5 @@ int main(void)
         cmocka_unit_test(a_scene_looks_the_same_in_every_basis),
         cmocka_unit_test(the_front_is_counter_clockwise_only_in_right_handed_bases),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -66,15 +66,13 @@ static void check_rooms(chiral_material material, double expected)
     chiral_scene_destroy(room);
 }
 
-static void a_closed_room_has_no_gaps(void **state)
+static void a_closed_room_has_no_gaps(void **)
 {
-    (void)state;
     check_rooms(unlit(1, 1, 1), 1);
 }
 
-static void a_closed_room_covers_no_sample_twice(void **state)
+static void a_closed_room_covers_no_sample_twice(void **)
 {
-    (void)state;
     check_rooms(translucent(1, 1, 1, 0.4F), 0.4);
 }
 
@@ -92,9 +90,8 @@ static bool covers(float corners[3][3], double x, double y)
     return left_of == 3 || left_of == -3;
 }
 
-static void centres_on_an_edge_follow_the_top_left_rule(void **state)
+static void centres_on_an_edge_follow_the_top_left_rule(void **)
 {
-    (void)state;
     enum { SIDE = 128, TRIANGLES = 60 };
     const chiral_settings settings = plain_settings(SIDE, SIDE);
     uint64_t seed = 2;
@@ -126,9 +123,8 @@ static void centres_on_an_edge_follow_the_top_left_rule(void **state)
 }
 
 /* A floor that passes under the eye and reaches far past the picture on every side. */
-static void a_floor_reaches_the_horizon(void **state)
+static void a_floor_reaches_the_horizon(void **)
 {
-    (void)state;
     const chiral_settings settings = plain_settings(96, 64);
     chiral_camera camera = {{0.3, 1, 0.2}, {0.2, -0.3, -1}, {0.1, 1, 0}, chiral_lens_default()};
     camera.lens.fov_degrees = 70;
@@ -151,9 +147,8 @@ static void a_floor_reaches_the_horizon(void **state)
 }
 
 /* Four coincident triangles: one that faces away, and then three that face the camera. */
-static void depth_ties_go_to_the_front_face_and_then_the_first(void **state)
+static void depth_ties_go_to_the_front_face_and_then_the_first(void **)
 {
-    (void)state;
     static const int orders[4][3] = {{0, 2, 1}, {1, 2, 0}, {0, 1, 2}, {2, 0, 1}};
     const chiral_camera camera = {{0, 0, 6}, {0, 0, -1}, {0, 1, 0}, chiral_lens_default()};
     chiral_settings settings = plain_settings(80, 80);
@@ -184,9 +179,8 @@ static void depth_ties_go_to_the_front_face_and_then_the_first(void **state)
     }
 }
 
-static void edges_on_a_transparent_background_keep_their_colour(void **state)
+static void edges_on_a_transparent_background_keep_their_colour(void **)
 {
-    (void)state;
     const float corners[] = {3.2F, 2.1F, 1, 60.7F, 9.4F, 1, 20.3F, 45.9F, 1};
     const double area = ((60.7 - 3.2) * (45.9 - 2.1) - (9.4 - 2.1) * (20.3 - 3.2)) / 2;
     chiral_scene *canvas = new_canvas();
@@ -215,9 +209,8 @@ static void edges_on_a_transparent_background_keep_their_colour(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void samples_are_averaged_in_linear_light(void **state)
+static void samples_are_averaged_in_linear_light(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     show_rectangle(canvas, (rectangle){-1, -1, 2.5F, 9, 1}, unlit(1, 0, 0));
     chiral_settings settings = plain_settings(8, 8);
@@ -234,9 +227,8 @@ static void samples_are_averaged_in_linear_light(void **state)
 
 /* Enough to be dealt into cells by several threads, and in a scattered order. Each covers the
  * centre of one pixel. */
-static void clustering_keeps_every_triangle_of_a_large_mesh(void **state)
+static void clustering_keeps_every_triangle_of_a_large_mesh(void **)
 {
-    (void)state;
     enum { SIDE = 191, COUNT = SIDE * SIDE, STRIDE = 7919 };
     static float corners[COUNT][9];
     for (int i = 0; i < COUNT; i++) {
@@ -266,5 +258,5 @@ int main(void)
         cmocka_unit_test(edges_on_a_transparent_background_keep_their_colour),
         cmocka_unit_test(samples_are_averaged_in_linear_light),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,9 +1,8 @@
 /* What settings add to a picture: the wireframe, the ground shadow, the grid and occlusion. */
 #include "render/stage.h"
 
-static void the_wireframe_inks_edges_and_nothing_else(void **state)
+static void the_wireframe_inks_edges_and_nothing_else(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     show_triangles(canvas, (const float[]){4, 4, 9, 4, 60, 9, 60, 4, 9}, 1, unlit(1, 1, 1));
     chiral_settings settings = plain_settings(64, 64);
@@ -39,9 +38,8 @@ static picture take_from_above(chiral_settings settings, float center)
     return image;
 }
 
-static void the_ground_shadow_is_black_and_fades_outwards(void **state)
+static void the_ground_shadow_is_black_and_fades_outwards(void **)
 {
-    (void)state;
     chiral_settings settings = plain_settings(1, 1);
     settings.ground_shadow = true;
     picture image = take_from_above(settings, 0);
@@ -58,9 +56,8 @@ static void the_ground_shadow_is_black_and_fades_outwards(void **state)
 
 /* With the square at 100.275, the whole numbers 99 and 102 fall on the centres of the pixels 34 and
  * 94, in rows and columns alike. The tenths are too crowded to be drawn. */
-static void strong_grid_lines_lie_on_round_coordinates(void **state)
+static void strong_grid_lines_lie_on_round_coordinates(void **)
 {
-    (void)state;
     chiral_settings settings = plain_settings(1, 1);
     settings.grid = true;
     picture image = take_from_above(settings, 100.275F);
@@ -75,9 +72,8 @@ static void strong_grid_lines_lie_on_round_coordinates(void **state)
 }
 
 /* A V-shaped groove between two flats, in uniform light. */
-static void occlusion_darkens_a_groove_and_leaves_flats_alone(void **state)
+static void occlusion_darkens_a_groove_and_leaves_flats_alone(void **)
 {
-    (void)state;
     static const float profile[][2] = {{0, 50}, {80, 50}, {100, 90}, {120, 50}, {200, 50}};
     chiral_scene *canvas = new_canvas();
     for (size_t i = 0; i + 1 < COUNT_OF(profile); i++) {
@@ -107,5 +103,5 @@ int main(void)
         cmocka_unit_test(strong_grid_lines_lie_on_round_coordinates),
         cmocka_unit_test(occlusion_darkens_a_groove_and_leaves_flats_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -104,7 +104,7 @@ static void add_random_mesh(trial *run, random_mesh *source)
     chiral_mesh mesh = chiral_mesh_default();
     mesh.vertex_count = 3 * run->plan.triangles;
     mesh.positions = (const float *)source->positions;
-    mesh.normals = source->is_smooth ? (const float *)source->normals : NULL;
+    mesh.normals = source->is_smooth ? (const float *)source->normals : nullptr;
     mesh.material = add_material(run->scene, material);
     add_mesh(run->scene, &mesh);
 }
@@ -145,7 +145,7 @@ static void tell_oracle(trial *run, const random_node *node, int32_t instance)
         const vec3 front = along(
             dual_axes, vec3_cross(vec3_sub(local[1], local[0]), vec3_sub(local[2], local[0])));
         oracle_triangle *triangle = &run->triangles[run->truth.count++];
-        *triangle = (oracle_triangle){.front = mesh->double_sided ? (vec3){0} : front,
+        *triangle = (oracle_triangle){.front = mesh->double_sided ? (vec3){} : front,
                                       .number = (int32_t)i,
                                       .instance = instance};
         for (int k = 0; k < 3; k++) {
@@ -205,7 +205,8 @@ static chiral_camera mount_camera(trial *run, chiral_camera *expected)
     expected->forward = along(world.axes, forward);
     expected->up = along(world.axes, chiral_axis_vector(run->truth.basis.up));
     chiral_camera mounted;
-    assert_true(chiral_camera_from_scene(run->scene, 0, chiral_moment_default(), &mounted, NULL));
+    assert_true(
+        chiral_camera_from_scene(run->scene, 0, chiral_moment_default(), &mounted, nullptr));
     return mounted;
 }
 
@@ -243,18 +244,16 @@ static void run_trials(recipe plan, uint64_t first_seed, size_t count)
     assert_true(covered > count * plan.width * plan.height / 100);
 }
 
-static void both_projections_show_sheared_and_mirrored_instances(void **state)
+static void both_projections_show_sheared_and_mirrored_instances(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     run_trials(plan, 100, 12);
     plan.parallel = true;
     run_trials(plan, 200, 8);
 }
 
-static void triangles_may_pass_beside_and_behind_the_eye(void **state)
+static void triangles_may_pass_beside_and_behind_the_eye(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.distance = 0.3;
     run_trials(plan, 300, 12);
@@ -263,9 +262,8 @@ static void triangles_may_pass_beside_and_behind_the_eye(void **state)
 }
 
 /* Here clusters are sifted, and edges are too long for 16 bits. */
-static void meshes_may_spread_over_many_tiles(void **state)
+static void meshes_may_spread_over_many_tiles(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.width = 400;
     plan.height = 280;
@@ -277,9 +275,8 @@ static void meshes_may_spread_over_many_tiles(void **state)
     run_trials(plan, 1300, 1);
 }
 
-static void stated_planes_cut_exactly(void **state)
+static void stated_planes_cut_exactly(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.clipped = true;
     run_trials(plan, 500, 4);
@@ -290,18 +287,16 @@ static void stated_planes_cut_exactly(void **state)
     run_trials(plan, 700, 4);
 }
 
-static void triangles_may_be_smaller_than_a_pixel(void **state)
+static void triangles_may_be_smaller_than_a_pixel(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.triangles = MAX_TRIANGLES;
     plan.triangle_size = 0.12;
     run_trials(plan, 800, 2);
 }
 
-static void scale_and_distance_from_the_origin_do_not_matter(void **state)
+static void scale_and_distance_from_the_origin_do_not_matter(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     for (int power = -6; power <= 6; power += 3) {
         plan.scale = pow(10, power);
@@ -313,17 +308,15 @@ static void scale_and_distance_from_the_origin_do_not_matter(void **state)
     }
 }
 
-static void a_hierarchy_may_be_very_deep(void **state)
+static void a_hierarchy_may_be_very_deep(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.chain = 100001;
     run_trials(plan, 1100, 1);
 }
 
-static void a_camera_ignores_its_parents_scale_and_mirrors(void **state)
+static void a_camera_ignores_its_parents_scale_and_mirrors(void **)
 {
-    (void)state;
     recipe plan = ORDINARY;
     plan.camera_on_node = true;
     run_trials(plan, 1200, 8);
@@ -341,5 +334,5 @@ int main(void)
         cmocka_unit_test(a_hierarchy_may_be_very_deep),
         cmocka_unit_test(a_camera_ignores_its_parents_scale_and_mirrors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,9 +7,8 @@
     ", \"transmission\": 1, \"ior\": 1, \"roughness\": 0}}"
 #define CAMERA "{\"camera\": {\"fov\": 10}, \"translation\": [0, 0, 3]}"
 
-static void clear_glass_leaves_the_background_as_it_is(void **state)
+static void clear_glass_leaves_the_background_as_it_is(void **)
 {
-    (void)state;
     picture image =
         take_text("{\"settings\": {\"size\": [16, 16], \"background\": [0.02, 0.05, 0.3]},"
                   "\"nodes\": [" CAMERA "," PANE("0", "[1, 1, 1]") "]}");
@@ -17,9 +16,8 @@ static void clear_glass_leaves_the_background_as_it_is(void **state)
     picture_free(&image);
 }
 
-static void glass_shows_through_glass(void **state)
+static void glass_shows_through_glass(void **)
 {
-    (void)state;
     picture image = take_text("{\"settings\": {\"size\": [16, 16], \"background\": [0.8, 0.8, "
                               "0.8], \"tonemap\": \"none\"},"
                               "\"nodes\": [" CAMERA
@@ -34,5 +32,5 @@ int main(void)
         cmocka_unit_test(clear_glass_leaves_the_background_as_it_is),
         cmocka_unit_test(glass_shows_through_glass),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

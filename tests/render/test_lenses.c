@@ -56,18 +56,17 @@ static void assert_crops_agree(const shot *view, int steps, double allowed)
     picture_free(&whole);
 }
 
-static void a_shifted_lens_gives_the_crop_of_a_centred_one(void **state)
+static void a_shifted_lens_gives_the_crop_of_a_centred_one(void **)
 {
-    (void)state;
-    shot view = shot_load(MEDLEY, NULL);
+    shot view = shot_load(MEDLEY, nullptr);
     view.settings.background = CHIRAL_BACKGROUND_ENVIRONMENT;
     view.settings.grid = view.settings.ground_shadow = view.settings.wireframe = true;
     view.settings.shadows = false;
     view.camera.lens.height = 3.4;
     /* The last node is rough glass, which blurs what is in the picture and nothing beyond it. */
-    const chiral_transform nowhere = {0};
+    const chiral_transform nowhere = {};
     assert_true(chiral_scene_set_transform(
-        view.scene, chiral_scene_count(view.scene, CHIRAL_KIND_NODE) - 1, &nowhere, NULL));
+        view.scene, chiral_scene_count(view.scene, CHIRAL_KIND_NODE) - 1, &nowhere, nullptr));
     for (int i = 0; i < 4; i++) {
         view.camera.lens.projection = i & 1 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         view.camera.lens.pixel_aspect = i & 2 ? 1.25 : 1;
@@ -76,9 +75,8 @@ static void a_shifted_lens_gives_the_crop_of_a_centred_one(void **state)
     chiral_scene_destroy(view.scene);
 }
 
-static void a_shifted_lens_sees_the_same_through_glass(void **state)
+static void a_shifted_lens_sees_the_same_through_glass(void **)
 {
-    (void)state;
     shot view =
         shot_parse("{\"settings\": {\"size\": [150, 101]}, \"nodes\": ["
                    "{\"camera\": {}, \"orbit\": [80, -90, 5]},"
@@ -91,9 +89,8 @@ static void a_shifted_lens_sees_the_same_through_glass(void **state)
 }
 
 /* On a floor this large, only the maps that are fitted to what is in view show the thin shadows. */
-static void shadows_stay_sharp_where_a_shifted_lens_looks(void **state)
+static void shadows_stay_sharp_where_a_shifted_lens_looks(void **)
 {
-    (void)state;
     shot view = shot_parse(
         "{\"settings\": {\"size\": [150, 101]}, \"nodes\": ["
         "{\"camera\": {\"fov\": 60}, \"orbit\": [10, -90, 5]},"
@@ -105,9 +102,8 @@ static void shadows_stay_sharp_where_a_shifted_lens_looks(void **state)
     chiral_scene_destroy(view.scene);
 }
 
-static void strokes_keep_their_width_in_pixels(void **state)
+static void strokes_keep_their_width_in_pixels(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_mesh mesh = chiral_mesh_default();
     mesh.topology = CHIRAL_POINTS;
@@ -137,9 +133,8 @@ static chiral_lens random_lens(uint64_t *seed)
     return lens;
 }
 
-static void framing_fills_and_centres_the_picture(void **state)
+static void framing_fills_and_centres_the_picture(void **)
 {
-    (void)state;
     uint64_t seed = 8;
     for (int number = 0; number < BASIS_COUNT; number++) {
         float corners[12][3];
@@ -151,13 +146,13 @@ static void framing_fills_and_centres_the_picture(void **state)
         chiral_framing framing = chiral_framing_default();
         framing.aspect = 1.5;
         framing.lens = random_lens(&seed);
-        assert_true(chiral_camera_frame(scene, &framing, &viewport.camera, NULL));
+        assert_true(chiral_camera_frame(scene, &framing, &viewport.camera, nullptr));
 
         double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
         chiral_pixel_point pixel;
         for (int i = 0; i < 12; i++) {
             assert_true(
-                chiral_viewport_project(&viewport, vec3_from_floats(corners[i]), &pixel, NULL));
+                chiral_viewport_project(&viewport, vec3_from_floats(corners[i]), &pixel, nullptr));
             left = fmin(left, pixel.x), right = fmax(right, pixel.x);
             top = fmin(top, pixel.y), bottom = fmax(bottom, pixel.y);
         }
@@ -167,19 +162,19 @@ static void framing_fills_and_centres_the_picture(void **state)
 
         const vec3 target = {1, -1, 0.5};
         framing.target = &target;
-        assert_true(chiral_camera_frame(scene, &framing, &viewport.camera, NULL));
-        assert_true(chiral_viewport_project(&viewport, target, &pixel, NULL));
+        assert_true(chiral_camera_frame(scene, &framing, &viewport.camera, nullptr));
+        assert_true(chiral_viewport_project(&viewport, target, &pixel, nullptr));
         assert_near(pixel.x, 150, 1e-6);
         assert_near(pixel.y, 100, 1e-6);
 
         chiral_views set = chiral_views_default();
         chiral_camera cameras[3];
         set.count = COUNT_OF(cameras);
-        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, NULL));
+        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, nullptr));
         for (int i = 0; i < 3 * 12; i++) {
             viewport.camera = cameras[i / 12];
             assert_true(chiral_viewport_project(&viewport, vec3_from_floats(corners[i % 12]),
-                                                &pixel, NULL));
+                                                &pixel, nullptr));
             assert_true(fabs(pixel.x - 150) < 139 && fabs(pixel.y - 100) < 93);
         }
         chiral_scene_destroy(scene);
@@ -195,5 +190,5 @@ int main(void)
         cmocka_unit_test(strokes_keep_their_width_in_pixels),
         cmocka_unit_test(framing_fills_and_centres_the_picture),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -77,9 +77,8 @@ static void check_plane(chiral_scene *scene, const chiral_material *material, ve
     chiral_scene_destroy(scene);
 }
 
-static void each_light_gives_gltfs_values(void **state)
+static void each_light_gives_gltfs_values(void **)
 {
-    (void)state;
     const chiral_light lights[] = {
         {CHIRAL_LIGHT_DIRECTIONAL, {1, 0.9F, 0.7F}, 2, 0, 0, 45},
         {CHIRAL_LIGHT_POINT, {1, 1, 1}, 4, 0, 0, 45},
@@ -105,9 +104,8 @@ static void each_light_gives_gltfs_values(void **state)
 
 /* Maps of one texel must act as the factors and the normal that they stand for. A mirror in x
  * flips the tangent, and must leave the bitangent as it is. */
-static void maps_multiply_factors_and_bend_the_normal(void **state)
+static void maps_multiply_factors_and_bend_the_normal(void **)
 {
-    (void)state;
     chiral_material expected = chiral_material_default();
     expected.color =
         (chiral_color){(float)linear_from_byte(200), (float)linear_from_byte(100) / 2, 0};
@@ -134,7 +132,7 @@ static void maps_multiply_factors_and_bend_the_normal(void **state)
         mesh.uvs[0] = (const float[]){0, 1, 1, 1, 0.5F, 0};
         const chiral_transform flip = {{{mirror, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
         assert_true(
-            chiral_scene_set_transform(scene, show_mesh(scene, mesh, material), &flip, NULL));
+            chiral_scene_set_transform(scene, show_mesh(scene, mesh, material), &flip, nullptr));
         const vec3 normal = {mirror * (190 / 127.5 - 1) / 2, (80 / 127.5 - 1) / 2, 228 / 127.5 - 1};
         check_plane(scene, &expected, vec3_normalize(normal), &sun, CHIRAL_PERSPECTIVE, 1.5);
     }
@@ -153,9 +151,8 @@ static vec3 pbr_neutral(vec3 color)
     return vec3_add(vec3_scale(color, kept * new_peak / peak), (vec3){white, white, white});
 }
 
-static void emission_is_exposed_and_then_tone_mapped(void **state)
+static void emission_is_exposed_and_then_tone_mapped(void **)
 {
-    (void)state;
     enum { COUNT = 64 };
     vec3 emitted[COUNT];
     uint64_t seed = 1;
@@ -183,9 +180,8 @@ static void emission_is_exposed_and_then_tone_mapped(void **state)
 }
 
 /* Under even light, a surface that absorbs nothing has the colour of its surroundings. */
-static void white_surfaces_vanish_in_uniform_light(void **state)
+static void white_surfaces_vanish_in_uniform_light(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_material material = chiral_material_default();
     show_rectangle(canvas, (rectangle){0, 0, 1, 1, 1}, material);
@@ -213,5 +209,5 @@ int main(void)
         cmocka_unit_test(emission_is_exposed_and_then_tone_mapped),
         cmocka_unit_test(white_surfaces_vanish_in_uniform_light),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -36,8 +36,8 @@ static void check_plane(const picture *image, const chiral_camera *camera)
     size_t covered = 0;
     for (size_t i = 0; i < WIDTH * HEIGHT; i++) {
         if (!image->target.instance[i]) {
-            assert_vector(image->target.position, i, (vec3){0}, 0);
-            assert_vector(image->target.camera_normal, i, (vec3){0}, 0);
+            assert_vector(image->target.position, i, (vec3){}, 0);
+            assert_vector(image->target.camera_normal, i, (vec3){}, 0);
             continue;
         }
         const size_t column = i % WIDTH, row = i / WIDTH;
@@ -61,9 +61,8 @@ static void check_plane(const picture *image, const chiral_camera *camera)
 }
 
 /* In a fine mesh, many a pixel's centre lies a hair outside the triangle that covers it. */
-static void a_tilted_plane_has_its_analytic_depths_positions_and_normals(void **state)
+static void a_tilted_plane_has_its_analytic_depths_positions_and_normals(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     const chiral_settings settings = plain_settings(WIDTH, HEIGHT);
     for (uint32_t cells = 1; cells <= MOST_CELLS; cells *= 8) {
@@ -71,7 +70,7 @@ static void a_tilted_plane_has_its_analytic_depths_positions_and_normals(void **
         for (int i = 0; i < 8; i++) {
             chiral_camera camera;
             assert_true(chiral_camera_look_at(chiral_scene_basis(scene), random_vec3(&seed, 1),
-                                              (vec3){0, 0, 8}, NULL, &camera, NULL));
+                                              (vec3){0, 0, 8}, nullptr, &camera, nullptr));
             camera.lens.projection = i & 1 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
             camera.lens.fov_degrees = 60;
             camera.lens.height = 8;
@@ -89,9 +88,8 @@ static void a_tilted_plane_has_its_analytic_depths_positions_and_normals(void **
 }
 
 /* z = 8 + 16·y is 86° from facing the camera, and a row of its cells is a 200th of a pixel high. */
-static void a_steep_plane_of_slivers_has_its_analytic_depths(void **state)
+static void a_steep_plane_of_slivers_has_its_analytic_depths(void **)
 {
-    (void)state;
     enum { ROWS = 3072 };
     static float corners[ROWS][2][3][3];
     for (int row = 0; row < ROWS; row++) {
@@ -113,9 +111,8 @@ static void a_steep_plane_of_slivers_has_its_analytic_depths(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void vertex_normals_hold_in_a_mesh_of_any_size(void **state)
+static void vertex_normals_hold_in_a_mesh_of_any_size(void **)
 {
-    (void)state;
     for (int power = -100; power <= 100; power += 50) {
         const float size = ldexpf(8, power);
         const double shrink = ldexp(1, -power);
@@ -127,7 +124,7 @@ static void vertex_normals_hold_in_a_mesh_of_any_size(void **state)
         const chiral_transform to_canvas = {
             {{shrink, 0, 0, 0}, {0, shrink, 0, 0}, {0, 0, shrink, 0}}};
         assert_true(chiral_scene_set_transform(canvas, show_mesh(canvas, mesh, unlit(1, 1, 1)),
-                                               &to_canvas, NULL));
+                                               &to_canvas, nullptr));
         const chiral_settings settings = plain_settings(4, 4);
         picture image = take_canvas(canvas, &settings);
         assert_vector(image.target.normal, 5, (vec3){0.6, 0, -0.8}, 1e-6);
@@ -136,9 +133,8 @@ static void vertex_normals_hold_in_a_mesh_of_any_size(void **state)
     }
 }
 
-static void albedo_uv_and_material_describe_the_unlit_surface(void **state)
+static void albedo_uv_and_material_describe_the_unlit_surface(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_material painted = chiral_material_default();
     painted.color = (chiral_color){0.5F, 1, 0.25F};
@@ -188,5 +184,5 @@ int main(void)
         cmocka_unit_test(vertex_normals_hold_in_a_mesh_of_any_size),
         cmocka_unit_test(albedo_uv_and_material_describe_the_unlit_surface),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -38,18 +38,17 @@ static int check_pixels(const chiral_viewport *viewport, const chiral_pose *pose
         const chiral_pixel_point seen = {column + 0.5, row + 0.5, image->target.depth[i]};
         chiral_pixel_point again;
         vec3 world, local;
-        assert_true(chiral_viewport_unproject(viewport, seen, &world, NULL));
-        assert_true(chiral_pose_point_to_local(pose, node, world, &local, NULL));
+        assert_true(chiral_viewport_unproject(viewport, seen, &world, nullptr));
+        assert_true(chiral_pose_point_to_local(pose, node, world, &local, nullptr));
         assert_near(fmax(fabs(local.x), fmax(fabs(local.y), fabs(local.z))), 0.5, 2e-3);
-        assert_true(chiral_viewport_project(viewport, world, &again, NULL));
+        assert_true(chiral_viewport_project(viewport, world, &again, nullptr));
         assert_at(again, seen.x, seen.y, seen.depth);
     }
     return covered;
 }
 
-static void every_pixel_unprojects_onto_the_box_that_it_shows(void **state)
+static void every_pixel_unprojects_onto_the_box_that_it_shows(void **)
 {
-    (void)state;
     uint64_t seed = 4;
     const chiral_settings settings = plain_settings(48, 32);
     for (int i = 0; i < 2 * BASIS_COUNT; i++) {
@@ -59,7 +58,7 @@ static void every_pixel_unprojects_onto_the_box_that_it_shows(void **state)
         viewport.camera.lens.projection = i % 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         viewport.camera.lens.height = 5;
         chiral_scene *scene = scatter_boxes(viewport.basis, &seed);
-        chiral_pose *pose = chiral_pose_create(scene, chiral_moment_default(), NULL);
+        chiral_pose *pose = chiral_pose_create(scene, chiral_moment_default(), nullptr);
         picture image = take(scene, &viewport.camera, &settings);
         assert_int_equal(chiral_pose_instance_count(pose), 5);
         assert_int_equal(chiral_pose_instance_node(pose, 6), CHIRAL_NONE);
@@ -70,9 +69,8 @@ static void every_pixel_unprojects_onto_the_box_that_it_shows(void **state)
     }
 }
 
-static void twice_as_far_is_half_as_wide(void **state)
+static void twice_as_far_is_half_as_wide(void **)
 {
-    (void)state;
     chiral_viewport viewport = {
         chiral_basis_default(),
         {.forward = {0, 0, -1}, .up = {0, 1, 0}, .lens = chiral_lens_default()},
@@ -80,9 +78,9 @@ static void twice_as_far_is_half_as_wide(void **state)
         100};
     viewport.camera.lens.fov_degrees = 90;
     chiral_pixel_point pixel;
-    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -2}, &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -2}, &pixel, nullptr));
     assert_at(pixel, 125, 25, 2);
-    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -4}, &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, (vec3){1, 1, -4}, &pixel, nullptr));
     assert_at(pixel, 112.5, 37.5, 4);
     chiral_error error;
     assert_false(chiral_viewport_project(&viewport, Z, &pixel, &error));
@@ -95,5 +93,5 @@ int main(void)
         cmocka_unit_test(every_pixel_unprojects_onto_the_box_that_it_shows),
         cmocka_unit_test(twice_as_far_is_half_as_wide),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,10 +21,10 @@ static void keep_warning(void *user, const char *message)
 static outcome try_render(const chiral_scene *scene, const chiral_camera *camera,
                           const chiral_settings *settings, bool strict)
 {
-    outcome result = {0};
+    outcome result = {};
     chiral_renderer_options options = chiral_renderer_options_default();
     options.warnings = (chiral_warnings){keep_warning, &result, strict};
-    chiral_renderer *renderer = chiral_renderer_create(&options, NULL);
+    chiral_renderer *renderer = chiral_renderer_create(&options, nullptr);
     assert_non_null(renderer);
     uint8_t color[4 * SIDE * SIDE];
     const bool done = chiral_render(renderer, scene, camera, settings,
@@ -60,9 +60,8 @@ static chiral_camera camera_at(vec3 eye, double forward_z)
     return (chiral_camera){eye, {0, 0, forward_z}, {0, -1, 0}, chiral_lens_default()};
 }
 
-static void an_empty_view_gets_a_warning_that_says_why(void **state)
+static void an_empty_view_gets_a_warning_that_says_why(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     chiral_camera camera = camera_at((vec3){8, 8, 0}, 1);
     assert_explained(canvas, camera, "no geometry");
@@ -82,19 +81,17 @@ static void an_empty_view_gets_a_warning_that_says_why(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void a_camera_inside_a_model_is_told_so(void **state)
+static void a_camera_inside_a_model_is_told_so(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     show_shape(canvas, chiral_shape_default(CHIRAL_SHAPE_BOX), one_sided());
-    assert_explained(canvas, camera_at((vec3){0}, 1), "inside the model");
+    assert_explained(canvas, camera_at((vec3){}, 1), "inside the model");
     chiral_scene_destroy(canvas);
 }
 
 /* The triangle shows its back, from 30 to 50 units off the axis. */
-static void the_explanation_follows_a_shifted_or_stretched_lens(void **state)
+static void the_explanation_follows_a_shifted_or_stretched_lens(void **)
 {
-    (void)state;
     static const struct {
         double shift_x, pixel_aspect;
         const char *cause;
@@ -105,7 +102,7 @@ static void the_explanation_follows_a_shifted_or_stretched_lens(void **state)
     chiral_scene *canvas = new_canvas();
     show_triangles(canvas, (const float[]){30, 0, 40, 50, 0, 40, 30, 20, 40}, 1, one_sided());
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        chiral_camera camera = camera_at((vec3){0}, 1);
+        chiral_camera camera = camera_at((vec3){}, 1);
         camera.lens.shift_x = cases[i].shift_x;
         camera.lens.pixel_aspect = cases[i].pixel_aspect;
         assert_explained(canvas, camera, cases[i].cause);
@@ -113,9 +110,8 @@ static void the_explanation_follows_a_shifted_or_stretched_lens(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void wrong_settings_and_cameras_are_errors(void **state)
+static void wrong_settings_and_cameras_are_errors(void **)
 {
-    (void)state;
     const char *const causes[] = {"not 0x16", "not 16x16385",    "samples",      "environment",
                                   "exposure", "animation",       "not parallel", "finite eye",
                                   "height",   "principal point", "pixel aspect"};
@@ -155,5 +151,5 @@ int main(void)
         cmocka_unit_test(the_explanation_follows_a_shifted_or_stretched_lens),
         cmocka_unit_test(wrong_settings_and_cameras_are_errors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

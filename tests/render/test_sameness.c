@@ -16,7 +16,7 @@ typedef struct reference {
 static int render_reference(void **state)
 {
     static reference shared;
-    shared.view = shot_load(MEDLEY, NULL);
+    shared.view = shot_load(MEDLEY, nullptr);
     shared.image = shot_take(&shared.view, 1, CHIRAL_ISA_AUTO);
     *state = &shared;
     return 0;
@@ -39,18 +39,17 @@ static void assert_same(picture image, const picture *expected)
 }
 
 /* Each loads the scene afresh, so that it also prepares the meshes and textures. */
-static void instruction_sets_and_threads_agree(void **state)
+static void instruction_sets_and_threads_agree(void **)
 {
-    (void)state;
     static const uint32_t thread_counts[] = {1, 2, 7, 64};
     for (size_t i = 0; i < COUNT_OF(SAMPLE_COUNTS); i++) {
-        picture expected = {0};
+        picture expected = {};
         for (int isa = CHIRAL_ISA_AUTO; isa <= CHIRAL_ISA_NEON; isa++) {
             for (size_t k = 0;
                  k < COUNT_OF(thread_counts) && chiral_isa_is_available((chiral_isa)isa); k++) {
                 if (isa != CHIRAL_ISA_AUTO && k != (i + (size_t)isa) % COUNT_OF(thread_counts))
                     continue;
-                shot view = shot_load(MEDLEY, NULL);
+                shot view = shot_load(MEDLEY, nullptr);
                 view.settings.samples = SAMPLE_COUNTS[i];
                 const picture image = shot_take(&view, thread_counts[k], (chiral_isa)isa);
                 if (expected.width == 0)
@@ -79,7 +78,7 @@ static void passes_ignore_the_sample_count(void **state)
 static bool render_into(chiral_renderer *renderer, const shot *view, const chiral_target *target)
 {
     return renderer &&
-           chiral_render(renderer, view->scene, &view->camera, &view->settings, target, NULL);
+           chiral_render(renderer, view->scene, &view->camera, &view->settings, target, nullptr);
 }
 
 static void buffers_may_be_asked_for_one_at_a_time(void **state)
@@ -153,24 +152,24 @@ static void *run_job(void *context)
     job *work = context;
     pthread_barrier_wait(work->start);
     work->done = render_into(work->renderer, work->view, &work->image.target);
-    return NULL;
+    return nullptr;
 }
 
 /* The scene is fresh, so that both race to prepare it. */
 static void two_renderers_share_a_scene(void **state)
 {
     const reference *expected = *state;
-    const shot view = shot_load(MEDLEY, NULL);
+    const shot view = shot_load(MEDLEY, nullptr);
     pthread_barrier_t start;
-    assert_int_equal(pthread_barrier_init(&start, NULL, 2), 0);
+    assert_int_equal(pthread_barrier_init(&start, nullptr, 2), 0);
     job jobs[2];
     for (int i = 0; i < 2; i++)
         jobs[i] = (job){&view, &start, new_renderer(2, CHIRAL_ISA_AUTO),
                         picture_create(view.settings.width, view.settings.height), false};
     pthread_t other;
-    assert_int_equal(pthread_create(&other, NULL, run_job, &jobs[1]), 0);
+    assert_int_equal(pthread_create(&other, nullptr, run_job, &jobs[1]), 0);
     run_job(&jobs[0]);
-    assert_int_equal(pthread_join(other, NULL), 0);
+    assert_int_equal(pthread_join(other, nullptr), 0);
     for (int i = 0; i < 2; i++) {
         assert_true(jobs[i].done);
         assert_same(jobs[i].image, &expected->image);
@@ -221,7 +220,7 @@ static void the_callers_floating_point_mode_is_ignored_and_kept(void **state)
         fesetround(roundings[i]);
         feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
         const int traps = fegetexcept();
-        const shot view = shot_load(MEDLEY, NULL);
+        const shot view = shot_load(MEDLEY, nullptr);
         const picture image = shot_take(&view, 3, CHIRAL_ISA_AUTO);
         const bool is_kept = fegetround() == roundings[i] && fegetexcept() == traps;
         fesetenv(FE_DFL_ENV);

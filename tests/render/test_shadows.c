@@ -24,7 +24,7 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
     chiral_mesh mesh = chiral_mesh_default();
     mesh.vertex_count = 6;
     mesh.positions = square;
-    mesh.uvs[0] = (const float[12]){0};
+    mesh.uvs[0] = (const float[12]){};
     chiral_material material = chiral_material_default();
     material.roughness = 1;
     for (int is_floor = 1; is_floor >= 0; is_floor--) {
@@ -33,7 +33,7 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
                                           {0, half, 0, origin.y},
                                           {0, 0, half, origin.z + (is_floor ? 0 : s)}}};
         assert_true(
-            chiral_scene_set_transform(scene, show_mesh(scene, mesh, material), &placed, NULL));
+            chiral_scene_set_transform(scene, show_mesh(scene, mesh, material), &placed, nullptr));
         material.emissive.r = plan->has_bulb;
         if (plan->is_cut_away) {
             material.alpha_mode = CHIRAL_ALPHA_MASK;
@@ -46,7 +46,7 @@ static chiral_scene *build_scene(const trial *plan, vec3 origin)
             show_shape(scene, chiral_shape_default(CHIRAL_SHAPE_SPHERE), material);
         const chiral_transform at_lamp = {
             {{1, 0, 0, LAMP.x}, {0, 1, 0, LAMP.y}, {0, 0, 1, LAMP.z}}};
-        assert_true(chiral_scene_set_transform(scene, bulb, &at_lamp, NULL));
+        assert_true(chiral_scene_set_transform(scene, bulb, &at_lamp, nullptr));
     }
     const double intensity = plan->type == CHIRAL_LIGHT_DIRECTIONAL ? 2 : 20 * s * s;
     const chiral_light light = {plan->type, {1, 1, 1}, intensity, 0, 50, 60};
@@ -95,9 +95,8 @@ static void run_trial(trial plan)
     chiral_scene_destroy(scene);
 }
 
-static void shadows_fall_in_place_without_acne_at_any_scale(void **state)
+static void shadows_fall_in_place_without_acne_at_any_scale(void **)
 {
-    (void)state;
     for (chiral_light_type type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++) {
         run_trial((trial){type, .scale = 1, .basis = 4});
         run_trial((trial){type, .scale = 1e-4, .offset = 1e6, .basis = 8});
@@ -105,24 +104,21 @@ static void shadows_fall_in_place_without_acne_at_any_scale(void **state)
     }
 }
 
-static void what_a_mask_cuts_away_casts_no_shadow(void **state)
+static void what_a_mask_cuts_away_casts_no_shadow(void **)
 {
-    (void)state;
     for (chiral_light_type type = CHIRAL_LIGHT_DIRECTIONAL; type <= CHIRAL_LIGHT_SPOT; type++)
         run_trial((trial){type, .scale = 1, .basis = 4, .is_cut_away = true});
 }
 
-static void a_glowing_bulb_does_not_block_its_own_light(void **state)
+static void a_glowing_bulb_does_not_block_its_own_light(void **)
 {
-    (void)state;
     for (chiral_light_type type = CHIRAL_LIGHT_POINT; type <= CHIRAL_LIGHT_SPOT; type++)
         run_trial((trial){type, .scale = 1, .basis = 4, .has_bulb = true});
 }
 
 /* The filter can reach round the one point where three faces meet, so a few pixels may glint. */
-static void the_sun_does_not_enter_a_closed_room(void **state)
+static void the_sun_does_not_enter_a_closed_room(void **)
 {
-    (void)state;
     uint64_t seed = 5;
     for (int round = 0; round < 8; round++) {
         const uint32_t theta = 5 + random_bits(&seed) % 80, phi = random_bits(&seed) % 360;
@@ -153,5 +149,5 @@ int main(void)
         cmocka_unit_test(a_glowing_bulb_does_not_block_its_own_light),
         cmocka_unit_test(the_sun_does_not_enter_a_closed_room),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

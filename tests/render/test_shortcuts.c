@@ -156,9 +156,8 @@ static void a_pile_of_specks_takes_little_memory(void **state)
     chiral_scene_destroy(canvas);
 }
 
-static void a_node_that_is_added_after_a_frame_is_drawn(void **state)
+static void a_node_that_is_added_after_a_frame_is_drawn(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     for (int32_t instance = 1; instance <= 3; instance++) {
         show_rectangle(canvas, (rectangle){0, 0, 9, 9, (float)(9 - instance)}, unlit(1, 1, 1));
@@ -179,5 +178,5 @@ int main(void)
         cmocka_unit_test_prestate(a_pile_of_specks_takes_little_memory, &all),
         cmocka_unit_test(a_node_that_is_added_after_a_frame_is_drawn),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

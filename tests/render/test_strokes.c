@@ -7,7 +7,7 @@ typedef struct ink {
 
 static ink measure_red(const picture *image)
 {
-    ink sum = {0};
+    ink sum = {};
     for (uint32_t y = 0; y < image->height; y++) {
         for (uint32_t x = 0; x < image->width; x++) {
             const double amount = linear_from_byte(pixel_at(image, x, y)[0]);
@@ -29,9 +29,8 @@ static void show_element(chiral_scene *scene, chiral_topology topology, const fl
 }
 
 /* A point is a square. The second one is behind a wall. */
-static void a_point_has_its_size_in_pixels(void **state)
+static void a_point_has_its_size_in_pixels(void **)
 {
-    (void)state;
     chiral_scene *canvas = new_canvas();
     show_element(canvas, CHIRAL_POINTS, (const float[]){64, 20, 100});
     show_element(canvas, CHIRAL_POINTS, (const float[]){10, 20, 100});
@@ -52,9 +51,8 @@ static void a_point_has_its_size_in_pixels(void **state)
 }
 
 /* Each end may have a cap of half the width. */
-static void a_line_has_its_width_at_any_angle(void **state)
+static void a_line_has_its_width_at_any_angle(void **)
 {
-    (void)state;
     chiral_settings settings = plain_settings(128, 128);
     settings.line_width = 3;
     settings.samples = 8;
@@ -74,9 +72,8 @@ static void a_line_has_its_width_at_any_angle(void **state)
 }
 
 /* It starts behind the eye, and runs from the picture's bottom to a quarter of the way up. */
-static void a_line_may_pass_the_eye(void **state)
+static void a_line_may_pass_the_eye(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(chiral_basis_default());
     show_element(scene, CHIRAL_LINES, (const float[]){0, -1, 5, 0, -1, -2});
     chiral_camera camera = {{0, 0, 0}, {0, 0, -1}, {0, 1, 0}, chiral_lens_default()};
@@ -91,9 +88,8 @@ static void a_line_may_pass_the_eye(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_line_that_lies_on_a_face_is_whole(void **state)
+static void a_line_that_lies_on_a_face_is_whole(void **)
 {
-    (void)state;
     const chiral_settings settings = plain_settings(65, 65);
     chiral_camera camera = {{1, 2, 2}, {-1, -2, -2}, {0, 1, 0}, chiral_lens_default()};
     chiral_scene *scene = new_scene(chiral_basis_default());
@@ -116,5 +112,5 @@ int main(void)
         cmocka_unit_test(a_line_that_lies_on_a_face_is_whole),
         cmocka_unit_test(a_line_may_pass_the_eye),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -36,9 +36,8 @@ static void assert_canvas_shows(chiral_scene *canvas, uint8_t pixels[256][4])
     chiral_scene_destroy(canvas);
 }
 
-static void every_byte_survives_as_a_materials_colour(void **state)
+static void every_byte_survives_as_a_materials_colour(void **)
 {
-    (void)state;
     uint8_t pixels[256][4];
     fill_with_every_byte(pixels);
     chiral_scene *canvas = new_canvas();
@@ -51,9 +50,8 @@ static void every_byte_survives_as_a_materials_colour(void **state)
     assert_canvas_shows(canvas, pixels);
 }
 
-static void every_byte_survives_in_a_texture(void **state)
+static void every_byte_survives_in_a_texture(void **)
 {
-    (void)state;
     uint8_t pixels[256][4];
     fill_with_every_byte(pixels);
     for (int filter = CHIRAL_FILTER_LINEAR; filter <= CHIRAL_FILTER_NEAREST; filter++) {
@@ -67,9 +65,8 @@ static void every_byte_survives_in_a_texture(void **state)
     }
 }
 
-static void every_byte_survives_as_the_background(void **state)
+static void every_byte_survives_as_the_background(void **)
 {
-    (void)state;
     uint8_t pixels[256][4];
     fill_with_every_byte(pixels);
     chiral_scene *canvas = new_canvas();
@@ -102,7 +99,7 @@ static vec3 filtered(const chiral_image *texture, const chiral_map *map, double 
     const bool nearest = map->magnify == CHIRAL_FILTER_NEAREST;
     x = nearest ? floor(x) : x - 0.5;
     y = nearest ? floor(y) : y - 0.5;
-    vec3 sum = {0};
+    vec3 sum = {};
     for (int corner = 0; corner < 4; corner++) {
         const int column = (int)floor(x) + corner % 2, row = (int)floor(y) + corner / 2;
         const uint8_t *texel =
@@ -144,9 +141,8 @@ static void check_wrapping(const chiral_image *texture, chiral_wrap wrap_u, chir
     chiral_scene_destroy(canvas);
 }
 
-static void textures_wrap_and_filter_in_linear_light(void **state)
+static void textures_wrap_and_filter_in_linear_light(void **)
 {
-    (void)state;
     uint8_t pixels[5 * 4 * 4];
     uint64_t seed = 1;
     for (size_t i = 0; i < sizeof pixels; i++)
@@ -185,9 +181,8 @@ static void check_level(float texels_down, chiral_mipmaps mipmaps, double grey_s
     chiral_scene_destroy(canvas);
 }
 
-static void the_mip_level_follows_the_footprint(void **state)
+static void the_mip_level_follows_the_footprint(void **)
 {
-    (void)state;
     check_level(1, CHIRAL_MIPMAPS_LINEAR, 0);
     check_level(4, CHIRAL_MIPMAPS_LINEAR, 0);
     check_level(exp2f(2.25F), CHIRAL_MIPMAPS_LINEAR, 0.25);
@@ -200,9 +195,8 @@ static void the_mip_level_follows_the_footprint(void **state)
 }
 
 /* The corners are red, green and blue, so a pixel's colour is its barycentric weights. */
-static void colours_and_uvs_are_interpolated_in_perspective(void **state)
+static void colours_and_uvs_are_interpolated_in_perspective(void **)
 {
-    (void)state;
     uint8_t ramp[256][4];
     for (int i = 0; i < 256; i++)
         memset(ramp[i], (int)lround(byte_from_linear(0.5 + (i + 0.5) / 512)), 4);
@@ -218,7 +212,7 @@ static void colours_and_uvs_are_interpolated_in_perspective(void **state)
     mesh.vertex_count = 3;
     mesh.positions = (const float[]){-2, -1, 1, 3, -1, -3, -2, 5, -20};
     mesh.colors = (const float[]){1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1};
-    mesh.uvs[0] = (const float[6]){0};
+    mesh.uvs[0] = (const float[6]){};
     mesh.uvs[1] = (const float[]){0, 0, 0, 0, 1, 0};
     show_mesh(scene, mesh, material);
 
@@ -247,5 +241,5 @@ int main(void)
         cmocka_unit_test(the_mip_level_follows_the_footprint),
         cmocka_unit_test(colours_and_uvs_are_interpolated_in_perspective),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

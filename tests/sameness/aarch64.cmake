@@ -1,8 +1,11 @@
-# Debian's cross compiler, with the libraries that sysroot.sh unpacked into $ARM64_ROOT.
+# Clang, with Debian's cross linker and runtime, and the libraries that sysroot.sh unpacked into
+# $ARM64_ROOT. Debian's cross GCC is too old for C23.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
-set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_CXX_COMPILER clang++-22)
+set(CMAKE_C_COMPILER_TARGET aarch64-linux-gnu)
+set(CMAKE_CXX_COMPILER_TARGET aarch64-linux-gnu)
 
 set(root $ENV{ARM64_ROOT})
 set(CMAKE_FIND_ROOT_PATH ${root})

@@ -11,7 +11,7 @@ cd "$(dirname "$0")"
 build() {
     printf '\n-- %s (at %d s)\n' "$1" "$SECONDS"
     program=$builds/$1/bin/chiral
-    cmake -S ../.. -B "$builds/$1" -DCHIRAL_WERROR=ON "${@:2}" >/dev/null
+    cmake -S ../.. -B "$builds/$1" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${@:2}" >/dev/null
     cmake --build "$builds/$1" --parallel "$(nproc)" --target chiral_cli >/dev/null
 }
 
@@ -22,7 +22,7 @@ native() {
     ./every_way.sh "$2" "$program"
 }
 
-clang=(-DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
+clang=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
 
 # The ordinary tests cover gcc's release build.
 native clang-release '1 2 7 64' "${clang[@]}" -DCMAKE_BUILD_TYPE=Release

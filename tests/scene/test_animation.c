@@ -11,9 +11,8 @@ static double sample_first(const animation_channel *channel, double seconds)
     return value[0];
 }
 
-static void steps_and_lines_pass_through_their_keys_and_stop_at_the_ends(void **state)
+static void steps_and_lines_pass_through_their_keys_and_stop_at_the_ends(void **)
 {
-    (void)state;
     animation_channel channel = {.property = ANIMATED_WEIGHTS,
                                  .key_count = 5,
                                  .width = 1,
@@ -32,9 +31,8 @@ static void steps_and_lines_pass_through_their_keys_and_stop_at_the_ends(void **
 }
 
 /* A Hermite spline through a cubic's values and slopes is that cubic: here t³ - 2t. */
-static void a_spline_reproduces_a_cubic(void **state)
+static void a_spline_reproduces_a_cubic(void **)
 {
-    (void)state;
     const animation_channel channel = {.property = ANIMATED_WEIGHTS,
                                        .interpolation = KEYS_CUBIC,
                                        .key_count = 3,
@@ -47,9 +45,8 @@ static void a_spline_reproduces_a_cubic(void **state)
     }
 }
 
-static void rotations_turn_evenly_the_short_way(void **state)
+static void rotations_turn_evenly_the_short_way(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     for (int trial = 0; trial < 500; trial++) {
         const vec3 axis = random_vec3(&seed, 1);
@@ -86,5 +83,5 @@ int main(void)
         cmocka_unit_test(a_spline_reproduces_a_cubic),
         cmocka_unit_test(rotations_turn_evenly_the_short_way),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ static chiral_scene *load_turning_node(void)
         " \"animations\": [{\"samplers\": [{\"input\": 0, \"output\": 1}], \"channels\":"
         "  [{\"sampler\": 0, \"target\": {\"node\": 0, \"path\": \"rotation\"}}]}]}";
     chiral_error error;
-    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), "turn", NULL, &error);
+    chiral_scene *scene = chiral_scene_load_memory(text, strlen(text), "turn", nullptr, &error);
     if (!scene)
         fail_msg("%s", error.message);
     return scene;
@@ -32,25 +32,24 @@ static chiral_scene *load_turning_node(void)
 
 static void assert_x_axis_ends_at(const chiral_scene *scene, vec3 expected)
 {
-    chiral_pose *pose = chiral_pose_create(scene, (chiral_moment){.animation = 0}, NULL);
+    chiral_pose *pose = chiral_pose_create(scene, (chiral_moment){.animation = 0}, nullptr);
     const vec3 end = chiral_pose_point_to_world(pose, 0, (vec3){1, 0, 0});
     chiral_pose_destroy(pose);
     assert_near_vector(end, expected, 1e-6);
 }
 
-static void a_moved_node_stays_moved_while_it_is_animated(void **state)
+static void a_moved_node_stays_moved_while_it_is_animated(void **)
 {
-    (void)state;
     chiral_scene *scene = load_turning_node();
     assert_x_axis_ends_at(scene, (vec3){1, -1, 0});
 
     chiral_transform moved = chiral_scene_inspect_node(scene, 0).parent_from_local;
     moved.m[2][3] = 7;
-    assert_true(chiral_scene_set_transform(scene, 0, &moved, NULL));
+    assert_true(chiral_scene_set_transform(scene, 0, &moved, nullptr));
     assert_x_axis_ends_at(scene, (vec3){1, -1, 7});
 
     moved = (chiral_transform){{{3, 0, 0, 10}, {0, 3, 0, 20}, {0, 0, 3, 30}}};
-    assert_true(chiral_scene_set_transform(scene, 0, &moved, NULL));
+    assert_true(chiral_scene_set_transform(scene, 0, &moved, nullptr));
     assert_x_axis_ends_at(scene, (vec3){10, 23, 30});
     chiral_scene_destroy(scene);
 }
@@ -62,9 +61,8 @@ static void assert_refused(chiral_id id, const chiral_error *error, const char *
     assert_contains(error->message, cause);
 }
 
-static void a_wrong_material_is_refused_by_its_field(void **state)
+static void a_wrong_material_is_refused_by_its_field(void **)
 {
-    (void)state;
     const char *const causes[] = {"roughness", "emissive", "alpha_mode",
                                   "wrap",      "uv_set",   "image 0"};
     chiral_material materials[COUNT_OF(causes)];
@@ -77,7 +75,7 @@ static void a_wrong_material_is_refused_by_its_field(void **state)
     materials[4].maps[CHIRAL_MAP_NORMAL].uv_set = 2;
     materials[5].maps[CHIRAL_MAP_ALPHA].image = 0;
 
-    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), nullptr);
     chiral_error error;
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         assert_refused(chiral_scene_add_material(scene, &materials[i], &error), &error, causes[i]);
@@ -85,9 +83,8 @@ static void a_wrong_material_is_refused_by_its_field(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_wrong_light_or_lens_adds_no_node(void **state)
+static void a_wrong_light_or_lens_adds_no_node(void **)
 {
-    (void)state;
     const char *const causes[] = {"type", "intensity", "cone", "projection", "near plane"};
     chiral_light lights[COUNT_OF(causes)];
     chiral_lens lenses[COUNT_OF(causes)];
@@ -101,7 +98,7 @@ static void a_wrong_light_or_lens_adds_no_node(void **state)
     lenses[3].projection = CHIRAL_PARALLEL + 1;
     lenses[4].near_plane = INFINITY;
 
-    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), nullptr);
     chiral_error error;
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         chiral_node node = chiral_node_default();
@@ -120,5 +117,5 @@ int main(void)
         cmocka_unit_test(a_wrong_material_is_refused_by_its_field),
         cmocka_unit_test(a_wrong_light_or_lens_adds_no_node),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,24 +2,24 @@
 #include "support/building.h"
 #include "support/vectors.h"
 
-static void looking_along_up_is_the_limit_from_the_front(void **state)
+static void looking_along_up_is_the_limit_from_the_front(void **)
 {
-    (void)state;
     const chiral_basis blender = {CHIRAL_PLUS_X, CHIRAL_PLUS_Z, CHIRAL_PLUS_Y};
     chiral_camera camera;
-    assert_true(chiral_camera_look_at(blender, (vec3){0, 0, 5}, (vec3){0}, NULL, &camera, NULL));
+    assert_true(
+        chiral_camera_look_at(blender, (vec3){0, 0, 5}, (vec3){}, nullptr, &camera, nullptr));
     assert_near_vector(camera.up, (vec3){0, 1, 0}, 0);
-    assert_true(chiral_camera_look_at(blender, (vec3){0, 0, -5}, (vec3){0}, NULL, &camera, NULL));
+    assert_true(
+        chiral_camera_look_at(blender, (vec3){0, 0, -5}, (vec3){}, nullptr, &camera, nullptr));
     assert_near_vector(camera.up, (vec3){0, -1, 0}, 0);
 
     chiral_error error;
-    assert_false(chiral_camera_look_at(blender, (vec3){0}, (vec3){0}, NULL, &camera, &error));
+    assert_false(chiral_camera_look_at(blender, (vec3){}, (vec3){}, nullptr, &camera, &error));
     assert_int_equal(error.status, CHIRAL_ERROR_ARGUMENT);
 }
 
-static void a_camera_rides_on_a_scaled_and_mirrored_parent(void **state)
+static void a_camera_rides_on_a_scaled_and_mirrored_parent(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(chiral_basis_default());
     chiral_node node = chiral_node_default();
     node.parent_from_local = chiral_transform_from_trs(
@@ -32,11 +32,11 @@ static void a_camera_rides_on_a_scaled_and_mirrored_parent(void **state)
     add_node(scene, &node);
 
     chiral_camera camera;
-    assert_true(chiral_camera_from_scene(scene, 0, chiral_moment_default(), &camera, NULL));
+    assert_true(chiral_camera_from_scene(scene, 0, chiral_moment_default(), &camera, nullptr));
     assert_near_vector(camera.eye, (vec3){14, 3, 2}, 1e-12);
     assert_near_vector(camera.forward, (vec3){-1, 0, 0}, 1e-12);
     assert_near_vector(camera.up, (vec3){0, 1, 0}, 1e-12);
-    assert_false(chiral_camera_from_scene(scene, 1, chiral_moment_default(), &camera, NULL));
+    assert_false(chiral_camera_from_scene(scene, 1, chiral_moment_default(), &camera, nullptr));
     chiral_scene_destroy(scene);
 }
 
@@ -46,5 +46,5 @@ int main(void)
         cmocka_unit_test(looking_along_up_is_the_limit_from_the_front),
         cmocka_unit_test(a_camera_rides_on_a_scaled_and_mirrored_parent),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -61,9 +61,8 @@ static void include_cloud(chiral_bounds *seen, const chiral_camera *camera, doub
                           chiral_transform_point(transform, vec3_from_floats(positions + 3 * i))));
 }
 
-static void framing_is_tight_and_centred(void **state)
+static void framing_is_tight_and_centred(void **)
 {
-    (void)state;
     uint64_t seed = 1;
     for (int trial = 0; trial < 60; trial++) {
         float positions[3 * CLOUD];
@@ -87,7 +86,7 @@ static void framing_is_tight_and_centred(void **state)
         framing.lens.fov_degrees = random_between(&seed, 5, 50);
         framing.lens.projection = trial % 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         chiral_camera camera;
-        assert_true(chiral_camera_frame(scene, &framing, &camera, NULL));
+        assert_true(chiral_camera_frame(scene, &framing, &camera, nullptr));
 
         chiral_bounds seen = bounds_empty();
         for (int i = 0; i < 3; i++)
@@ -100,9 +99,8 @@ static void framing_is_tight_and_centred(void **state)
     }
 }
 
-static void an_orbit_stays_on_its_ray_and_fits(void **state)
+static void an_orbit_stays_on_its_ray_and_fits(void **)
 {
-    (void)state;
     uint64_t seed = 2;
     float positions[3 * CLOUD];
     make_cloud(&seed, positions);
@@ -118,10 +116,10 @@ static void an_orbit_stays_on_its_ray_and_fits(void **state)
         const vec3 target = trial % 3 ? bounds_center(&box) : random_in_cube(&seed, -1, 2);
         chiral_framing framing = chiral_framing_default();
         framing.direction = &(chiral_spherical){theta, phi, 0};
-        framing.target = trial % 3 ? NULL : &target;
+        framing.target = trial % 3 ? nullptr : &target;
         framing.lens.projection = trial % 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         chiral_camera camera;
-        assert_true(chiral_camera_frame(scene, &framing, &camera, NULL));
+        assert_true(chiral_camera_frame(scene, &framing, &camera, nullptr));
 
         const double t = theta * M_PI / 180, p = phi * M_PI / 180;
         assert_near_vector(vec3_normalize(vec3_sub(camera.eye, target)),
@@ -134,9 +132,8 @@ static void an_orbit_stays_on_its_ray_and_fits(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void all_48_bases_get_the_same_view(void **state)
+static void all_48_bases_get_the_same_view(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     float positions[3 * CLOUD], changed[3 * CLOUD];
     make_cloud(&seed, positions);
@@ -145,7 +142,7 @@ static void all_48_bases_get_the_same_view(void **state)
     chiral_scene *scene = scene_of(home, CHIRAL_POINTS, positions, CLOUD, identity);
     const chiral_settings wide = {.width = 3, .height = 2, .moment = chiral_moment_default()};
     chiral_camera expected, camera;
-    assert_true(chiral_scene_camera(scene, &wide, &expected, NULL));
+    assert_true(chiral_scene_camera(scene, &wide, &expected, nullptr));
     chiral_scene_destroy(scene);
     assert_true(expected.forward.x < 0 && expected.forward.y < 0 && expected.forward.z < 0);
 
@@ -156,7 +153,7 @@ static void all_48_bases_get_the_same_view(void **state)
             vec3_to_floats(chiral_transform_point(&change, vec3_from_floats(positions + 3 * i)),
                            changed + 3 * i);
         scene = scene_of(basis, CHIRAL_POINTS, changed, CLOUD, identity);
-        assert_true(chiral_scene_camera(scene, &wide, &camera, NULL));
+        assert_true(chiral_scene_camera(scene, &wide, &camera, nullptr));
         assert_near_vector(camera.eye, chiral_transform_point(&change, expected.eye), 0);
         assert_near_vector(camera.forward, chiral_transform_point(&change, expected.forward), 0);
         assert_near_vector(camera.up, chiral_transform_point(&change, expected.up), 0);
@@ -164,9 +161,8 @@ static void all_48_bases_get_the_same_view(void **state)
     }
 }
 
-static void a_flat_model_is_never_edge_on(void **state)
+static void a_flat_model_is_never_edge_on(void **)
 {
-    (void)state;
     const float strip[] = {0, 0, 0, 4, 0, 0, 4, 1, 0, 0, 0, 0, 4, 1, 0, 0, 1, 0};
     const vec3 usual =
         chiral_spherical_to_cartesian(chiral_basis_default(), (chiral_spherical){66, -56, 1});
@@ -177,7 +173,7 @@ static void a_flat_model_is_never_edge_on(void **state)
         chiral_scene *scene = scene_of(chiral_basis_default(), CHIRAL_TRIANGLES, strip, 6, turn);
         chiral_camera camera;
         const chiral_settings square = {.width = 1, .height = 1, .moment = chiral_moment_default()};
-        assert_true(chiral_scene_camera(scene, &square, &camera, NULL));
+        assert_true(chiral_scene_camera(scene, &square, &camera, nullptr));
         const vec3 front = chiral_transform_direction(&turn, (vec3){0, 0, 1});
         const double facing = -vec3_dot(front, camera.forward);
         assert_true(fabs(facing) > 0.59);
@@ -187,9 +183,8 @@ static void a_flat_model_is_never_edge_on(void **state)
     }
 }
 
-static void a_point_and_nothing_at_all_get_a_camera(void **state)
+static void a_point_and_nothing_at_all_get_a_camera(void **)
 {
-    (void)state;
     const float point[] = {1, 2, 3};
     chiral_scene *scenes[] = {
         new_scene(chiral_basis_default()),
@@ -198,8 +193,8 @@ static void a_point_and_nothing_at_all_get_a_camera(void **state)
         chiral_framing framing = chiral_framing_default();
         framing.lens.projection = i / 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         chiral_camera camera;
-        assert_true(chiral_camera_frame(scenes[i % 2], &framing, &camera, NULL));
-        const vec3 seen = project(&camera, 1, i % 2 ? vec3_from_floats(point) : (vec3){0});
+        assert_true(chiral_camera_frame(scenes[i % 2], &framing, &camera, nullptr));
+        const vec3 seen = project(&camera, 1, i % 2 ? vec3_from_floats(point) : (vec3){});
         assert_near(hypot(seen.x, seen.y), 0, 1e-9);
         assert_true(seen.z > 0);
     }
@@ -208,9 +203,8 @@ static void a_point_and_nothing_at_all_get_a_camera(void **state)
 }
 
 /* Random triangles among a cloud's points, which reach no further than the points do. */
-static void shuffled_triangles_are_framed_as_their_vertices(void **state)
+static void shuffled_triangles_are_framed_as_their_vertices(void **)
 {
-    (void)state;
     enum { CORNERS = 60000 };
     static float positions[3 * CLOUD];
     static uint32_t indices[CORNERS];
@@ -232,8 +226,8 @@ static void shuffled_triangles_are_framed_as_their_vertices(void **state)
         const chiral_spherical direction = {.radius = 1, .theta_degrees = 70, .phi_degrees = turn};
         framing.direction = &direction;
         chiral_camera expected, actual;
-        assert_true(chiral_camera_frame(points, &framing, &expected, NULL));
-        assert_true(chiral_camera_frame(triangles, &framing, &actual, NULL));
+        assert_true(chiral_camera_frame(points, &framing, &expected, nullptr));
+        assert_true(chiral_camera_frame(triangles, &framing, &actual, nullptr));
         assert_near_vector(actual.eye, expected.eye, 1e-12);
     }
     chiral_scene_destroy(points);
@@ -250,5 +244,5 @@ int main(void)
         cmocka_unit_test(a_point_and_nothing_at_all_get_a_camera),
         cmocka_unit_test(shuffled_triangles_are_framed_as_their_vertices),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

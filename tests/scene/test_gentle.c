@@ -49,14 +49,13 @@ static void release(const triangle_mesh *mesh)
     free(mesh->corners);
 }
 
-static void waves_are_smooth_and_a_ridge_is_sharp_at_any_scale(void **state)
+static void waves_are_smooth_and_a_ridge_is_sharp_at_any_scale(void **)
 {
-    (void)state;
     const terrain lands[] = {{1, 0}, {1e-25, 0}, {1e25, 3}};
     for (const terrain *land = lands; land < lands + COUNT_OF(lands); land++) {
         vertex_arrays vertices;
         const triangle_mesh mesh = lay_out(land, &vertices);
-        assert_true(normals_complete(mesh, NULL));
+        assert_true(normals_complete(mesh, nullptr));
         assert_int_equal(vertices.count, (SIDE + 2) * (SIDE + 1));
         for (size_t i = 0; i < CORNERS; i++) {
             const vec3 at = cell_corner(i);
@@ -70,16 +69,15 @@ static void waves_are_smooth_and_a_ridge_is_sharp_at_any_scale(void **state)
     }
 }
 
-static void neither_threads_nor_merging_change_a_normal(void **state)
+static void neither_threads_nor_merging_change_a_normal(void **)
 {
-    (void)state;
     const terrain land = {1, 3};
     vertex_arrays vertices[2];
     const triangle_mesh merged = lay_out(&land, &vertices[0]);
     triangle_mesh shared = lay_out(&land, &vertices[1]);
     shared.shares_vertices = true;
     thread_pool *pool = pool_create(5);
-    assert_true(normals_complete(merged, NULL) && normals_complete(shared, pool));
+    assert_true(normals_complete(merged, nullptr) && normals_complete(shared, pool));
     for (uint32_t i = 0; i < CORNERS; i++) {
         assert_int_equal(shared.corners[i], i);
         assert_memory_equal(normal_at(&merged, i), normal_at(&shared, i), 3 * sizeof(float));
@@ -95,5 +93,5 @@ int main(void)
         cmocka_unit_test(waves_are_smooth_and_a_ridge_is_sharp_at_any_scale),
         cmocka_unit_test(neither_threads_nor_merging_change_a_normal),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@
 /* A triangle, whose fourth vertex is unused, shown by a turned root and by its child. */
 static int build(void **state)
 {
-    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), nullptr);
     chiral_mesh mesh = chiral_mesh_default();
     mesh.positions = (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 99, 99, 99};
     mesh.vertex_count = 4;
@@ -17,11 +17,11 @@ static int build(void **state)
 
     chiral_node node = chiral_node_default();
     node.name = "1";
-    node.mesh = chiral_scene_add_mesh(scene, &mesh, NULL);
+    node.mesh = chiral_scene_add_mesh(scene, &mesh, nullptr);
     node.parent_from_local = chiral_transform_from_trs(
         (chiral_vec3){0, 0, 2}, chiral_quat_from_axis((chiral_vec3){0, 0, 1}, 45),
         (chiral_vec3){1, 1, 1});
-    node.parent = chiral_scene_add_node(scene, &node, NULL);
+    node.parent = chiral_scene_add_node(scene, &node, nullptr);
 
     const chiral_lens lens = chiral_lens_default();
     node.name = "overhead";
@@ -29,7 +29,7 @@ static int build(void **state)
     node.parent_from_local = chiral_transform_identity();
     node.parent_from_local.m[2][3] = 3;
     *state = scene;
-    return chiral_scene_add_node(scene, &node, NULL) == CHIRAL_NONE;
+    return chiral_scene_add_node(scene, &node, nullptr) == CHIRAL_NONE;
 }
 
 static int destroy(void **state)
@@ -53,7 +53,7 @@ static void counts_and_links_follow_the_hierarchy(void **state)
 static void bounds_touch_the_vertices_in_use(void **state)
 {
     chiral_bounds bounds;
-    assert_true(chiral_scene_bounds(*state, NULL, 0, &bounds, NULL));
+    assert_true(chiral_scene_bounds(*state, nullptr, 0, &bounds, nullptr));
     assert_near(bounds.min.x, -sqrt(0.5), 1e-12);
     assert_near(bounds.max.x, sqrt(0.5), 1e-12);
     assert_near(bounds.min.y, 0, 1e-12);
@@ -66,8 +66,8 @@ static void parts_are_found_by_index_and_then_by_name(void **state)
 {
     const chiral_scene *scene = *state;
     chiral_error error;
-    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_NODE, "1", NULL), 1);
-    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_CAMERA, "overhead", NULL), 0);
+    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_NODE, "1", nullptr), 1);
+    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_CAMERA, "overhead", nullptr), 0);
     assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_CAMERA, "overheda", &error), CHIRAL_NONE);
     assert_contains(error.message, "did you mean \"overhead\"?");
     assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_ANIMATION, "0", &error), CHIRAL_NONE);

@@ -91,7 +91,7 @@ static void check_cylinder(double size, winding how)
             add_quad(&mesh, a, d, c, b);
         add_triangle(&mesh, (vec3){0, 0, size}, d, c);
     }
-    smooth(&mesh, NULL);
+    smooth(&mesh, nullptr);
     for (size_t corner = 0; corner < mesh.corner_count; corner++) {
         const vec3 at = position_at(&mesh, corner);
         const bool is_cap = position_at(&mesh, corner / 3 * 3).z > 0;
@@ -100,24 +100,21 @@ static void check_cylinder(double size, winding how)
     soup_release(&mesh);
 }
 
-static void a_cylinder_is_round_with_a_sharp_rim_at_any_scale(void **state)
+static void a_cylinder_is_round_with_a_sharp_rim_at_any_scale(void **)
 {
-    (void)state;
     check_cylinder(1, CONSISTENT);
     check_cylinder(1e-25, CONSISTENT);
     check_cylinder(1e25, CONSISTENT);
 }
 
-static void winding_does_not_matter(void **state)
+static void winding_does_not_matter(void **)
 {
-    (void)state;
     check_cylinder(1, RANDOM);
     check_cylinder(1, BACK_TO_BACK);
 }
 
-static void a_flat_beside_a_fillet_stays_flat(void **state)
+static void a_flat_beside_a_fillet_stays_flat(void **)
 {
-    (void)state;
     soup mesh = soup_create();
     /* Each of the flat's triangles is smaller than the fillet's. */
     enum { STRIPS = 36 };
@@ -129,7 +126,7 @@ static void a_flat_beside_a_fillet_stays_flat(void **state)
     for (int i = 0; i < 4; i++)
         add_quad(&mesh, on_circle(i, 16, 1, 0), on_circle(i + 1, 16, 1, 0),
                  on_circle(i + 1, 16, 1, 9), on_circle(i, 16, 1, 9));
-    smooth(&mesh, NULL);
+    smooth(&mesh, nullptr);
     for (size_t corner = 0; corner < 6 * STRIPS + 18; corner++) {
         const vec3 at = position_at(&mesh, corner);
         assert_normal(&mesh, corner, (vec3){at.x, math_max(at.y, 0), 0}, 1e-3);
@@ -137,14 +134,13 @@ static void a_flat_beside_a_fillet_stays_flat(void **state)
     soup_release(&mesh);
 }
 
-static void a_shallow_bend_between_wide_flats_is_sharp(void **state)
+static void a_shallow_bend_between_wide_flats_is_sharp(void **)
 {
-    (void)state;
     soup mesh = soup_create();
     for (int y = -2; y < 0; y++)
         add_quad(&mesh, (vec3){0, y, 0}, (vec3){1, y, 0}, (vec3){1, y + 1, 0}, (vec3){0, y + 1, 0});
     add_quad(&mesh, (vec3){0, 0, 0}, (vec3){1, 0, 0}, (vec3){1, 1, 0.25}, (vec3){0, 1, 0.25});
-    smooth(&mesh, NULL);
+    smooth(&mesh, nullptr);
     for (size_t corner = 0; corner < mesh.corner_count; corner++)
         assert_normal(&mesh, corner, (vec3){0, corner < 12 ? 0 : -0.25, 1}, 1e-6);
     soup_release(&mesh);
@@ -166,18 +162,16 @@ static soup rough_ground(void)
     return mesh;
 }
 
-static void a_noisy_scan_has_no_creases(void **state)
+static void a_noisy_scan_has_no_creases(void **)
 {
-    (void)state;
     soup mesh = rough_ground();
-    smooth(&mesh, NULL);
+    smooth(&mesh, nullptr);
     assert_int_equal(mesh.vertices.count, 100 * 100);
     soup_release(&mesh);
 }
 
-static void threads_change_nothing(void **state)
+static void threads_change_nothing(void **)
 {
-    (void)state;
     thread_pool *pool = pool_create(5);
     soup meshes[2] = {soup_create(), soup_create()};
     for (int k = 0; k < 2; k++) {
@@ -190,7 +184,7 @@ static void threads_change_nothing(void **state)
             }
             add_triangle(&meshes[k], lattice[0], lattice[1], lattice[2]);
         }
-        smooth(&meshes[k], k ? pool : NULL);
+        smooth(&meshes[k], k ? pool : nullptr);
     }
     assert_memory_equal(meshes[0].corners, meshes[1].corners,
                         meshes[0].corner_count * sizeof(uint32_t));
@@ -213,5 +207,5 @@ int main(void)
         cmocka_unit_test(a_noisy_scan_has_no_creases),
         cmocka_unit_test(threads_change_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

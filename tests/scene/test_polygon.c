@@ -21,12 +21,12 @@ static void assert_covered(const double *xy, uint32_t count, uint32_t tilt)
         triangles[3 * i + 1] = i + 1;
         triangles[3 * i + 2] = i + 2;
     }
-    vec3 shoelace = {0};
+    vec3 shoelace = {};
     for (uint32_t i = 0; i < count; i++)
         shoelace = vec3_add(shoelace, vec3_cross(vertex_position(&vertices, i),
                                                  vertex_position(&vertices, (i + 1) % count)));
 
-    polygon_scratch scratch = {0};
+    polygon_scratch scratch = {};
     assert_int_equal(polygon_mend_fan(&vertices, triangles, count - 2, &scratch), POLYGON_DONE);
     double covered = 0;
     for (size_t i = 0; i < count - 2; i++) {
@@ -50,9 +50,8 @@ static void assert_covered_from_any_corner(const double *xy, uint32_t count)
     }
 }
 
-static void awkward_outlines_are_covered(void **state)
+static void awkward_outlines_are_covered(void **)
 {
-    (void)state;
     const double dart[] = {0, 0, 2, 1, 4, 0, 2, 4};
     const double straight_and_repeated[] = {0, 0, 1, 0, 2, 0, 2, 1, 1, 1, 1, 1, 1, 2, 0, 2, 0, 1};
     const double keyhole[] = {0, 0, 3, 0, 3, 3, 0, 3, 0, 0, 1, 1, 1, 2, 2, 2, 2, 1, 1, 1};
@@ -61,9 +60,8 @@ static void awkward_outlines_are_covered(void **state)
     assert_covered_from_any_corner(keyhole, COUNT_OF(keyhole) / 2);
 }
 
-static void random_stars_are_covered(void **state)
+static void random_stars_are_covered(void **)
 {
-    (void)state;
     enum { MOST = 5000 };
     static double xy[2 * MOST];
     uint64_t seed = 3;
@@ -84,5 +82,5 @@ int main(void)
         cmocka_unit_test(awkward_outlines_are_covered),
         cmocka_unit_test(random_stars_are_covered),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -62,15 +62,16 @@ static int build_rig(void **state)
     const mesh_part moved = {points, .influences = {2, r->joints, r->weights},
                              .targets = r->targets};
     const mesh_part parts[] = {moved, moved, {.geometry = points}};
-    r->scene = chiral_scene_create(chiral_basis_default(), NULL);
-    scene_add_parts(NULL, r->scene, (scene_mesh){.target_count = 2}, parts, COUNT_OF(parts), NULL);
+    r->scene = chiral_scene_create(chiral_basis_default(), nullptr);
+    scene_add_parts(nullptr, r->scene, (scene_mesh){.target_count = 2}, parts, COUNT_OF(parts),
+                    nullptr);
 
     for (chiral_id id = 0; id < FIRST_JOINT + JOINTS; id++) {
         chiral_node node = chiral_node_default();
         node.mesh = id == MESH_NODE ? 0 : CHIRAL_NONE;
         node.parent = id < FIRST_JOINT ? CHIRAL_NONE : ROOT_NODE;
         node.parent_from_local = random_bend(&seed);
-        chiral_scene_add_node(r->scene, &node, NULL);
+        chiral_scene_add_node(r->scene, &node, nullptr);
     }
     for (int joint = 0; joint < JOINTS; joint++) {
         r->joint_nodes[joint] = FIRST_JOINT + joint;
@@ -94,7 +95,7 @@ static int free_rig(void **state)
 
 static const placement *evaluate(rig *r, thread_pool *pool)
 {
-    assert_true(pose_evaluate(&r->pose, r->scene, chiral_moment_default(), pool, NULL));
+    assert_true(pose_evaluate(&r->pose, r->scene, chiral_moment_default(), pool, nullptr));
     assert_int_equal(r->pose.placements.count, 1);
     return r->pose.placements.items;
 }
@@ -102,7 +103,7 @@ static const placement *evaluate(rig *r, thread_pool *pool)
 static chiral_transform blended_matrix(const rig *r, size_t vertex)
 {
     const scene_node *nodes = r->scene->nodes.items;
-    chiral_transform sum = {0};
+    chiral_transform sum = {};
     for (size_t i = 2 * vertex; i < 2 * vertex + 2; i++) {
         const chiral_transform joint =
             chiral_transform_multiply(&nodes[FIRST_JOINT + r->joints[i]].parent_from_local,
@@ -135,7 +136,7 @@ static void assert_positions(const rig *r, const placement *placed)
 static void vertices_are_morphed_and_then_skinned(void **state)
 {
     rig *r = *state;
-    const placement *placed = evaluate(r, NULL);
+    const placement *placed = evaluate(r, nullptr);
     const chiral_mesh *mesh = &placed->parts[0].geometry;
     assert_true(placed->deformed);
     assert_ptr_equal(mesh->positions, placed->parts[1].geometry.positions);
@@ -174,10 +175,10 @@ static void hand_and_precision_come_from_the_joints(void **state)
     scene_node *nodes = r->scene->nodes.items;
     const chiral_transform far_mirror = {{{-1, 0, 0, 6e6}, {0, 1, 0, -6e6}, {0, 0, 1, 0}}};
     nodes[MESH_NODE].parent_from_local = far_mirror;
-    assert_true(chiral_transform_determinant(evaluate(r, NULL)->world_from_mesh) > 0);
+    assert_true(chiral_transform_determinant(evaluate(r, nullptr)->world_from_mesh) > 0);
     nodes[ROOT_NODE].parent_from_local = far_mirror;
-    assert_true(chiral_transform_determinant(evaluate(r, NULL)->world_from_mesh) < 0);
-    assert_positions(r, evaluate(r, NULL));
+    assert_true(chiral_transform_determinant(evaluate(r, nullptr)->world_from_mesh) < 0);
+    assert_positions(r, evaluate(r, nullptr));
 }
 
 static void squashed_joints_do_no_harm(void **state)
@@ -187,7 +188,7 @@ static void squashed_joints_do_no_harm(void **state)
         chiral_transform *squashed = &r->scene->nodes.items[FIRST_JOINT + joint].parent_from_local;
         for (int row = 0; row < 3; row++)
             squashed->m[row][joint] *= joint == 0 ? 1e-7 : 0;
-        assert_positions(r, evaluate(r, NULL));
+        assert_positions(r, evaluate(r, nullptr));
     }
 }
 
@@ -195,9 +196,9 @@ static void threads_change_no_bit(void **state)
 {
     rig *r = *state;
     thread_pool *pool = pool_create(3);
-    scene_pose threaded = {0};
-    assert_true(pose_evaluate(&threaded, r->scene, chiral_moment_default(), pool, NULL));
-    const mesh_part *expected = evaluate(r, NULL)->parts,
+    scene_pose threaded = {};
+    assert_true(pose_evaluate(&threaded, r->scene, chiral_moment_default(), pool, nullptr));
+    const mesh_part *expected = evaluate(r, nullptr)->parts,
                     *actual = threaded.placements.items->parts;
     assert_memory_equal(actual->geometry.positions, expected->geometry.positions,
                         sizeof r->positions);
@@ -211,10 +212,10 @@ static void a_mesh_with_nothing_to_do_is_not_copied(void **state)
 {
     rig *r = *state;
     r->scene->nodes.items[MESH_NODE].skin = CHIRAL_NONE;
-    assert_true(evaluate(r, NULL)->deformed);
-    r->scene->nodes.items[MESH_NODE].weights = NULL;
-    assert_false(evaluate(r, NULL)->deformed);
-    assert_ptr_equal(evaluate(r, NULL)->parts, r->scene->parts.items);
+    assert_true(evaluate(r, nullptr)->deformed);
+    r->scene->nodes.items[MESH_NODE].weights = nullptr;
+    assert_false(evaluate(r, nullptr)->deformed);
+    assert_ptr_equal(evaluate(r, nullptr)->parts, r->scene->parts.items);
 }
 
 static void a_wrong_moment_is_the_callers_error(void **state)
@@ -222,8 +223,8 @@ static void a_wrong_moment_is_the_callers_error(void **state)
     rig *r = *state;
     const chiral_moment moments[] = {{0, 0}, {-2, 0}, {CHIRAL_NONE, NAN}};
     for (size_t i = 0; i < COUNT_OF(moments); i++) {
-        chiral_error error = {0};
-        assert_false(pose_evaluate(&r->pose, r->scene, moments[i], NULL, &error));
+        chiral_error error = {};
+        assert_false(pose_evaluate(&r->pose, r->scene, moments[i], nullptr, &error));
         assert_int_equal(error.status, CHIRAL_ERROR_ARGUMENT);
     }
 }
@@ -240,5 +241,5 @@ int main(void)
         rig_test(a_mesh_with_nothing_to_do_is_not_copied),
         rig_test(a_wrong_moment_is_the_callers_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,9 +7,9 @@
 
 static const chiral_mesh *build(chiral_basis basis, const chiral_shape *shape, chiral_scene **scene)
 {
-    *scene = chiral_scene_create(basis, NULL);
+    *scene = chiral_scene_create(basis, nullptr);
     assert_non_null(*scene);
-    assert_int_equal(chiral_scene_add_shape(*scene, shape, NULL), 0);
+    assert_int_equal(chiral_scene_add_shape(*scene, shape, nullptr), 0);
     return &(*scene)->parts.items[0].geometry;
 }
 
@@ -26,9 +26,8 @@ static vec3 doubled_area(const chiral_mesh *mesh, uint32_t first)
 }
 
 /* A volume comes out right only if the surface is closed and every front faces outwards. */
-static void areas_and_volumes_are_right_in_both_hands(void **state)
+static void areas_and_volumes_are_right_in_both_hands(void **)
 {
-    (void)state;
     const double w = 2, h = 3, d = 5, r = 1.5, t = 0.25, pi = M_PI;
     const double area_and_volume[][2] = {
         [CHIRAL_SHAPE_RECTANGLE] = {w * h, 0},
@@ -82,9 +81,8 @@ static void check_frames(const chiral_mesh *mesh, uint32_t first)
     }
 }
 
-static void normals_and_tangents_follow_the_surface(void **state)
+static void normals_and_tangents_follow_the_surface(void **)
 {
-    (void)state;
     for (int i = 0; i < 2 * (CHIRAL_SHAPE_TORUS + 1); i++) {
         const chiral_shape shape = chiral_shape_default((chiral_shape_type)(i / 2));
         chiral_scene *scene;
@@ -96,9 +94,8 @@ static void normals_and_tangents_follow_the_surface(void **state)
     }
 }
 
-static void triangles_are_counted_before_they_are_built(void **state)
+static void triangles_are_counted_before_they_are_built(void **)
 {
-    (void)state;
     for (int type = 0; type <= CHIRAL_SHAPE_TORUS; type++) {
         chiral_shape shape = chiral_shape_default((chiral_shape_type)type);
         for (shape.segments = CHIRAL_MIN_SEGMENTS; shape.segments < 12; shape.segments++) {
@@ -112,9 +109,8 @@ static void triangles_are_counted_before_they_are_built(void **state)
     }
 }
 
-static void a_rectangle_has_its_picture_upright(void **state)
+static void a_rectangle_has_its_picture_upright(void **)
 {
-    (void)state;
     const chiral_basis ros = {CHIRAL_MINUS_Y, CHIRAL_PLUS_Z, CHIRAL_PLUS_X};
     chiral_shape shape = chiral_shape_default(CHIRAL_SHAPE_RECTANGLE);
     shape.width = 4;
@@ -134,9 +130,8 @@ static void a_rectangle_has_its_picture_upright(void **state)
     }
 }
 
-static void impossible_shapes_are_refused(void **state)
+static void impossible_shapes_are_refused(void **)
 {
-    (void)state;
     chiral_shape shapes[5];
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         shapes[i] = chiral_shape_default(CHIRAL_SHAPE_TORUS);
@@ -145,7 +140,7 @@ static void impossible_shapes_are_refused(void **state)
     shapes[2].tube_radius = 1;
     shapes[3].material = 0;
     shapes[4].type = (chiral_shape_type)7;
-    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), NULL);
+    chiral_scene *scene = chiral_scene_create(chiral_basis_default(), nullptr);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         chiral_error error;
         assert_int_equal(chiral_scene_add_shape(scene, &shapes[i], &error), CHIRAL_NONE);
@@ -163,5 +158,5 @@ int main(void)
         cmocka_unit_test(a_rectangle_has_its_picture_upright),
         cmocka_unit_test(impossible_shapes_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

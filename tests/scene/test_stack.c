@@ -6,9 +6,8 @@
 
 static const vec3 Z = {0, 0, 1};
 
-static void the_last_transform_acts_first_and_pop_restores(void **state)
+static void the_last_transform_acts_first_and_pop_restores(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(chiral_basis_default());
     const chiral_shape shape = chiral_shape_default(CHIRAL_SHAPE_BOX);
     const chiral_id box = add_shape(scene, &shape);
@@ -21,29 +20,29 @@ static void the_last_transform_acts_first_and_pop_restores(void **state)
     const chiral_transform current = chiral_stack_world_from_local(stack);
     chiral_stack_pop(stack);
     const chiral_id outer = chiral_stack_draw(stack, box, CHIRAL_NONE);
-    assert_true(chiral_stack_end(stack, NULL));
+    assert_true(chiral_stack_end(stack, nullptr));
 
-    chiral_pose *pose = chiral_pose_create(scene, chiral_moment_default(), NULL);
+    chiral_pose *pose = chiral_pose_create(scene, chiral_moment_default(), nullptr);
     const vec3 ones = {1, 1, 1};
     vec3 local;
     assert_at(chiral_transform_point(&current, ones), 7, 2, -1);
     assert_at(chiral_pose_point_to_world(pose, inner, ones), 7, 2, -1);
     assert_at(chiral_pose_direction_to_world(pose, inner, ones), -3, 2, -1);
     assert_at(chiral_pose_point_to_world(pose, outer, ones), 11, 1, 1);
-    assert_true(chiral_pose_point_to_local(pose, inner, (vec3){7, 2, -1}, &local, NULL));
+    assert_true(chiral_pose_point_to_local(pose, inner, (vec3){7, 2, -1}, &local, nullptr));
     assert_at(local, 1, 1, 1);
-    assert_true(chiral_pose_direction_to_local(pose, inner, (vec3){-3, 2, -1}, &local, NULL));
+    assert_true(chiral_pose_direction_to_local(pose, inner, (vec3){-3, 2, -1}, &local, nullptr));
     assert_at(local, 1, 1, 1);
     chiral_pose_destroy(pose);
 
-    const chiral_transform flat = {0};
-    assert_true(chiral_scene_set_transform(scene, joint, &flat, NULL));
-    pose = chiral_pose_create(scene, chiral_moment_default(), NULL);
+    const chiral_transform flat = {};
+    assert_true(chiral_scene_set_transform(scene, joint, &flat, nullptr));
+    pose = chiral_pose_create(scene, chiral_moment_default(), nullptr);
     chiral_error error;
     assert_false(chiral_pose_point_to_local(pose, inner, ones, &local, &error));
     assert_contains(error.message, "scale of zero");
     chiral_pose_destroy(pose);
-    assert_null(chiral_pose_create(scene, (chiral_moment){3, 0}, NULL));
+    assert_null(chiral_pose_create(scene, (chiral_moment){3, 0}, nullptr));
     chiral_scene_destroy(scene);
 }
 
@@ -54,9 +53,8 @@ static void expect_failure(chiral_stack *stack, const char *part)
     assert_contains(error.message, part);
 }
 
-static void a_stack_keeps_its_first_failure(void **state)
+static void a_stack_keeps_its_first_failure(void **)
 {
-    (void)state;
     chiral_scene *scene = new_scene(chiral_basis_default());
     chiral_stack *stack = chiral_stack_begin(scene, CHIRAL_NONE);
     chiral_stack_pop(stack);
@@ -69,11 +67,11 @@ static void a_stack_keeps_its_first_failure(void **state)
     chiral_stack_push(stack);
     expect_failure(stack, "more often than popped");
     stack = chiral_stack_begin(scene, CHIRAL_NONE);
-    chiral_stack_rotate(stack, (vec3){0}, 10);
+    chiral_stack_rotate(stack, (vec3){}, 10);
     expect_failure(stack, "axis");
     expect_failure(chiral_stack_begin(scene, 5), "node 5");
-    chiral_stack_push(NULL);
-    expect_failure(NULL, "memory");
+    chiral_stack_push(nullptr);
+    expect_failure(nullptr, "memory");
     chiral_scene_destroy(scene);
 }
 
@@ -83,5 +81,5 @@ int main(void)
         cmocka_unit_test(the_last_transform_acts_first_and_pop_restores),
         cmocka_unit_test(a_stack_keeps_its_first_failure),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static void complete(mesh_part *part, uint32_t target_count, arena *memory)
 {
     chiral_material material = chiral_material_default();
     material.maps[CHIRAL_MAP_NORMAL].image = 0;
-    assert_true(part_complete_tangents(part, target_count, &material, memory, NULL, NULL));
+    assert_true(part_complete_tangents(part, target_count, &material, memory, nullptr, nullptr));
 }
 
 static void assert_tangent(const mesh_part *part, size_t corner, vec3 direction, float sign)
@@ -107,16 +107,16 @@ static void only_materials_that_need_tangents_get_them(void **state)
     const float uvs[] = {0, 1, 1, 1, 0, 0, -1, 0};
     mesh_part part = two_triangles(uvs);
     chiral_material material = chiral_material_default();
-    assert_true(part_complete_tangents(&part, 0, &material, *state, NULL, NULL));
+    assert_true(part_complete_tangents(&part, 0, &material, *state, nullptr, nullptr));
     assert_null(part.geometry.tangents);
     material.anisotropy = 0.5F;
-    assert_true(part_complete_tangents(&part, 0, &material, *state, NULL, NULL));
+    assert_true(part_complete_tangents(&part, 0, &material, *state, nullptr, nullptr));
     assert_tangent(&part, 0, (vec3){1, 0, 0}, 1);
 }
 
 int main(void)
 {
-    arena memory = {0};
+    arena memory = {};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(an_upright_picture_has_its_bitangent_up, &memory),
         cmocka_unit_test_prestate(a_mirrored_seam_splits_every_array, &memory),
@@ -126,7 +126,7 @@ int main(void)
         cmocka_unit_test_prestate(a_triangle_without_uv_area_borrows_or_invents, &memory),
         cmocka_unit_test_prestate(only_materials_that_need_tangents_get_them, &memory),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     arena_release(&memory);
     return failures;
 }

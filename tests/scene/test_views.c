@@ -28,9 +28,8 @@ static void assert_even(chiral_views set, double whole_count)
     }
 }
 
-static void spheres_are_even_and_have_their_poles(void **state)
+static void spheres_are_even_and_have_their_poles(void **)
 {
-    (void)state;
     for (uint32_t count = 2; count < 200; count += count / 2) {
         const chiral_views sphere = {.layout = CHIRAL_VIEWS_SPHERE, .count = count};
         const chiral_views upper = {.layout = CHIRAL_VIEWS_HEMISPHERE, .count = count};
@@ -44,11 +43,10 @@ static void spheres_are_even_and_have_their_poles(void **state)
 }
 
 /* On a sphere, each coordinate of a uniform point is uniform from -1 to 1. */
-static void random_views_are_uniform(void **state)
+static void random_views_are_uniform(void **)
 {
-    (void)state;
     const chiral_views set = {.layout = CHIRAL_VIEWS_RANDOM, .count = 8000, .seed = 5};
-    int bins[3][4] = {{0}};
+    int bins[3][4] = {};
     for (uint32_t i = 0; i < set.count; i++) {
         const vec3 point = direction_of(&set, i);
         const double xyz[] = {point.x, point.y, point.z};
@@ -59,15 +57,14 @@ static void random_views_are_uniform(void **state)
         assert_in_range(bins[i / 4][i % 4], 1850, 2150);
 }
 
-static void a_set_fits_every_vertex_from_one_distance(void **state)
+static void a_set_fits_every_vertex_from_one_distance(void **)
 {
-    (void)state;
     uint64_t seed = 3;
     float points[30][3];
     for (int i = 0; i < 90; i++)
         points[i / 3][i % 3] = (float)random_between(&seed, 5, 6 + 3 * (i % 3));
     chiral_viewport port = {.width = 300, .height = 200};
-    assert_true(chiral_basis_parse("unreal", &port.basis, NULL));
+    assert_true(chiral_basis_parse("unreal", &port.basis, nullptr));
     chiral_scene *scene = new_scene(port.basis);
     show_triangles(scene, *points, 10, chiral_material_default());
 
@@ -78,7 +75,7 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
         framing.target = &(vec3){5.5, 7, 8};
         framing.lens.projection = kind % 2 ? CHIRAL_PARALLEL : CHIRAL_PERSPECTIVE;
         chiral_camera cameras[6];
-        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, NULL));
+        assert_true(chiral_camera_frame_views(scene, &framing, &set, cameras, nullptr));
         double reach = 0;
         for (int i = 0; i < 6; i++) {
             port.camera = cameras[i];
@@ -87,7 +84,8 @@ static void a_set_fits_every_vertex_from_one_distance(void **state)
             assert_near(cameras[i].lens.height, cameras[0].lens.height, 0);
             for (int j = 0; j < 30; j++) {
                 chiral_pixel_point at;
-                assert_true(chiral_viewport_project(&port, vec3_from_floats(points[j]), &at, NULL));
+                assert_true(
+                    chiral_viewport_project(&port, vec3_from_floats(points[j]), &at, nullptr));
                 reach = fmax(reach, fmax(fabs(at.x / 150 - 1), fabs(at.y / 100 - 1)));
             }
         }
@@ -103,5 +101,5 @@ int main(void)
         cmocka_unit_test(random_views_are_uniform),
         cmocka_unit_test(a_set_fits_every_vertex_from_one_distance),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -29,14 +29,13 @@ static void check_weld(uint32_t count, uint32_t places, thread_pool *pool)
 }
 
 /* The largest has enough places for some to share all 32 bits of their hash. */
-static void each_position_gets_its_first_index(void **state)
+static void each_position_gets_its_first_index(void **)
 {
-    (void)state;
     static const uint32_t sizes[][2] = {
         {1, 1}, {100, 7}, {70000, 1}, {70000, 9000}, {600000, 900000}};
     thread_pool *pool = pool_create(3);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        check_weld(sizes[i][0], sizes[i][1], NULL);
+        check_weld(sizes[i][0], sizes[i][1], nullptr);
         check_weld(sizes[i][0], sizes[i][1], pool);
     }
     pool_destroy(pool);
@@ -45,5 +44,5 @@ static void each_position_gets_its_first_index(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_position_gets_its_first_index)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

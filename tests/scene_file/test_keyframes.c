@@ -5,7 +5,7 @@
 
 static vec3 moved(const chiral_scene *scene, chiral_id node, chiral_moment moment, vec3 point)
 {
-    chiral_pose *pose = chiral_pose_create(scene, moment, NULL);
+    chiral_pose *pose = chiral_pose_create(scene, moment, nullptr);
     assert_non_null(pose);
     const vec3 world = chiral_pose_point_to_world(pose, node, point);
     chiral_pose_destroy(pose);
@@ -34,9 +34,8 @@ static double eased(double t)
 #define assert_close(actual, expected) assert_near_vector(actual, expected, 2e-5)
 
 /* clang-format off */
-static void each_interpolation_has_its_curve(void **state)
+static void each_interpolation_has_its_curve(void **)
 {
-    (void)state;
     assert_vec3(tip_at(TRACK("keys": [{"time": 1, "scale": 2, "translation": [0, 0, 0]},
                                       {"time": 2, "translation": [0, 8, 0]},
                                       {"time": 3, "scale": 4}]), 1.25), 2.25, 2, 0);
@@ -53,9 +52,8 @@ static void each_interpolation_has_its_curve(void **state)
         {"time": 2, "translation": [0, 0, 0], "in": {"translation": [0, 0, 4]}}]), 1), 1, 1, -1);
 }
 
-static void turns_go_the_long_way_and_quaternions_the_short(void **state)
+static void turns_go_the_long_way_and_quaternions_the_short(void **)
 {
-    (void)state;
     for (int step = 0; step <= 13; step++) {
         const double t = step / 13.0;
         assert_close(tip_at(TRACK("keys": [
@@ -81,16 +79,15 @@ static void turns_go_the_long_way_and_quaternions_the_short(void **state)
         {"time": 1, "rotation": {"axis": "z", "degrees": 90}}]), 0.5), heading(45));
 }
 
-static void named_animations_leave_the_rest_alone(void **state)
+static void named_animations_leave_the_rest_alone(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"shape": "box", "look_at": [-1, 0, 0], "scale": [-2, 1, 1], "animate": [
             {"name": "rise", "keys": [{"time": 2, "translation": [0, 5, 0]}]},
             {"name": "grow", "keys": [{"time": 0, "scale": 3}]}]},
         {"animate": {"name": "rise", "keys": [{"time": 7, "scale": 2}]}}));
     const vec3 x = {1, 0, 0};
-    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_ANIMATION, "grow", NULL), 1);
+    assert_int_equal(chiral_scene_find(scene, CHIRAL_KIND_ANIMATION, "grow", nullptr), 1);
     assert_near(chiral_scene_inspect_animation(scene, 0).start_seconds, 2, 0);
     assert_near(chiral_scene_inspect_animation(scene, 0).end_seconds, 7, 0);
     assert_vec3(moved(scene, 0, chiral_moment_default(), x), 0, 0, 2);
@@ -99,22 +96,20 @@ static void named_animations_leave_the_rest_alone(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_time_moves_the_file_and_every_copy_of_its_models(void **state)
+static void a_time_moves_the_file_and_every_copy_of_its_models(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"model": "slider.json"},
         {"model": "slider.json", "animate": {"keys": [{"time": 0, "translation": [0, 1, 0]}]}}));
     const chiral_id copy = (chiral_id)scene->nodes.count - 1;
     assert_string_equal(scene->animations.items[0].name, "all");
-    assert_vec3(moved(scene, node_named(scene, "slider"), (chiral_moment){0, 3}, (vec3){0}), 3, 0, 0);
-    assert_vec3(moved(scene, copy, (chiral_moment){0, 3}, (vec3){0}), 3, 1, 0);
+    assert_vec3(moved(scene, node_named(scene, "slider"), (chiral_moment){0, 3}, (vec3){}), 3, 0, 0);
+    assert_vec3(moved(scene, copy, (chiral_moment){0, 3}, (vec3){}), 3, 1, 0);
     chiral_scene_destroy(scene);
 }
 
-static void bad_keys_are_explained(void **state)
+static void bad_keys_are_explained(void **)
 {
-    (void)state;
     assert_refused(TRACK("keys": []), "animate.keys: must be a list");
     assert_refused(TRACK("keys": [{"time": 0}]), "has no effect");
     assert_refused(TRACK("keys": [{"time": 1, "scale": 1}, {"time": 1, "scale": 2}]),
@@ -138,14 +133,13 @@ static void bad_keys_are_explained(void **state)
 
 static chiral_scene *load_shipped(const char *path)
 {
-    chiral_scene *scene = chiral_scene_load(path, NULL, NULL);
+    chiral_scene *scene = chiral_scene_load(path, nullptr, nullptr);
     assert_non_null(scene);
     return scene;
 }
 
-static void the_fingertip_is_where_trigonometry_puts_it(void **state)
+static void the_fingertip_is_where_trigonometry_puts_it(void **)
 {
-    (void)state;
     static const double lengths[] = {3, 3, 0.7, 0.7}, bent[] = {-10, 65, -30, -45},
                         stretched[] = {20, 5, 20, 35};
     chiral_scene *scene = load_shipped(SOURCE_FOLDER "/scenes/arm.json");
@@ -158,24 +152,23 @@ static void the_fingertip_is_where_trigonometry_puts_it(void **state)
             tip = vec3_add(tip, vec3_scale(heading(degrees), lengths[joint]));
         }
         const chiral_moment moment = {step < 0 ? CHIRAL_NONE : 0, seconds};
-        assert_near_vector(moved(scene, node_named(scene, "fingertip"), moment, (vec3){0}), tip,
+        assert_near_vector(moved(scene, node_named(scene, "fingertip"), moment, (vec3){}), tip,
                            1e-4);
     }
     assert_int_equal(scene->meshes.count, 2);
     chiral_scene_destroy(scene);
 }
 
-static void the_riding_camera_keeps_the_player_still(void **state)
+static void the_riding_camera_keeps_the_player_still(void **)
 {
-    (void)state;
     chiral_scene *scene = load_shipped(SOURCE_FOLDER "/scenes/rider.json");
     chiral_viewport viewport = {.basis = scene->basis, .width = 200, .height = 100};
     for (int seconds = 0; seconds <= 3; seconds++) {
         const chiral_moment moment = {0, seconds};
         chiral_pixel_point pixel;
         const vec3 watched = moved(scene, node_named(scene, "player"), moment, (vec3){0, 1, 2});
-        assert_true(chiral_camera_from_scene(scene, 0, moment, &viewport.camera, NULL));
-        assert_true(chiral_viewport_project(&viewport, watched, &pixel, NULL));
+        assert_true(chiral_camera_from_scene(scene, 0, moment, &viewport.camera, nullptr));
+        assert_true(chiral_viewport_project(&viewport, watched, &pixel, nullptr));
         assert_vec3(((vec3){pixel.x, pixel.y, pixel.depth}), 100, 50, hypot(1.4, 6.5));
     }
     assert_close(viewport.camera.eye, ((vec3){2 - 4.5 / 2, 2.4, 12 - 4.5 * sqrt(0.75)}));
@@ -193,5 +186,5 @@ int main(void)
         cmocka_unit_test(the_fingertip_is_where_trigonometry_puts_it),
         cmocka_unit_test(the_riding_camera_keeps_the_player_still),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,9 +2,8 @@
 #include "scene_file/loading.h"
 
 /* clang-format off */
-static void every_number_of_a_material_has_a_key(void **state)
+static void every_number_of_a_material_has_a_key(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES({"name": "a", "shape": "box", "material": {
         "color": [0.01, 0.02, 0.03], "alpha": 0.04, "alpha_cutoff": 0.05, "metallic": 0.06,
         "roughness": 0.07, "normal_scale": 0.08, "occlusion_strength": 0.09,
@@ -31,9 +30,8 @@ static void every_number_of_a_material_has_a_key(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void materials_imply_what_their_keys_need(void **state)
+static void materials_imply_what_their_keys_need(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"name": "veil", "shape": "box", "material": {"alpha": 0.5, "unlit": true}},
         {"name": "solid", "shape": "box", "material": {"alpha": 0.5, "alpha_mode": "opaque"}},
@@ -63,9 +61,8 @@ static void materials_imply_what_their_keys_need(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void repeated_shapes_and_materials_are_shared(void **state)
+static void repeated_shapes_and_materials_are_shared(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(JSON({"materials": {"brass": {"metallic": 1}}, "nodes": [
         {"shape": "box", "material": "brass"},
         {"shape": {"type": "box", "width": 1}, "material": {"roughness": 1}},
@@ -87,5 +84,5 @@ int main(void)
         cmocka_unit_test(materials_imply_what_their_keys_need),
         cmocka_unit_test(repeated_shapes_and_materials_are_shared),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,9 +15,8 @@ static void assert_all_refused(const refusal *refusals, size_t count)
         assert_refused(refusals[i].text, refusals[i].message);
 }
 
-static void slips_in_the_syntax_are_explained(void **state)
+static void slips_in_the_syntax_are_explained(void **)
 {
-    (void)state;
     static const refusal refusals[] = {
         {"{\"nodes\": [\n {},\n ]}", "line 3, column 2"},
         {"{\"nodes\": [{},\r\n]}", "trailing comma"},
@@ -134,21 +133,18 @@ static const refusal contradictions[] = {
 };
 /* clang-format on */
 
-static void wrong_values_are_named_with_their_path(void **state)
+static void wrong_values_are_named_with_their_path(void **)
 {
-    (void)state;
     assert_all_refused(wrong_values, COUNT_OF(wrong_values));
 }
 
-static void misspellings_get_a_suggestion(void **state)
+static void misspellings_get_a_suggestion(void **)
 {
-    (void)state;
     assert_all_refused(misspellings, COUNT_OF(misspellings));
 }
 
-static void contradictory_and_idle_keys_are_refused(void **state)
+static void contradictory_and_idle_keys_are_refused(void **)
 {
-    (void)state;
     assert_all_refused(contradictions, COUNT_OF(contradictions));
 }
 
@@ -169,9 +165,8 @@ static char *nested_text(int depth, const char *leaf)
     return text;
 }
 
-static void deep_files_load_or_say_why_not(void **state)
+static void deep_files_load_or_say_why_not(void **)
 {
-    (void)state;
     char *text = nested_text(1000, "{\"name\": \"leaf\", \"shape\": \"box\"}");
     chiral_scene *scene = load_text(text);
     assert_near(world_from_node(scene, node_named(scene, "leaf")).m[0][3], 1000, 0);
@@ -188,9 +183,8 @@ static void deep_files_load_or_say_why_not(void **state)
     free(text);
 }
 
-static void every_truncation_is_refused(void **state)
+static void every_truncation_is_refused(void **)
 {
-    (void)state;
     char text[] = "\xef\xbb\xbf{\"nodes\": [{\"shape\": \"box\", \"scale\": -1.5e0}]}";
     chiral_scene_destroy(load_text(text));
     for (size_t length = strlen(text) - 1; length > 0; length--) {
@@ -209,5 +203,5 @@ int main(void)
         cmocka_unit_test(deep_files_load_or_say_why_not),
         cmocka_unit_test(every_truncation_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,9 +13,8 @@ static vec3 first_vertex(const chiral_scene *scene, const char *name)
 }
 
 /* clang-format off */
-static void a_model_looks_the_same_in_the_scenes_basis(void **state)
+static void a_model_looks_the_same_in_the_scenes_basis(void **)
 {
-    (void)state;
     /* In its own basis, unreal, the vertex (1, 2, 3) is 2 right, 3 up and 1 forward. */
     chiral_scene *scene = load_text(NODES(
         {"name": "own", "model": "stage.json"},
@@ -41,9 +40,8 @@ static void a_model_looks_the_same_in_the_scenes_basis(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void a_nodes_material_covers_only_its_own_copy(void **state)
+static void a_nodes_material_covers_only_its_own_copy(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"name": "red", "model": "stage.json", "material": {"color": [1, 0, 0]},
          "children": [{"name": "child", "shape": "box"}]},
@@ -82,9 +80,8 @@ static void assert_moves_every_puppet(const chiral_scene *scene, chiral_id id, s
     assert_int_equal(moved, puppets);
 }
 
-static void every_copy_has_its_own_joints_and_moves(void **state)
+static void every_copy_has_its_own_joints_and_moves(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(JSON({"settings": {"time": 0.5}, "nodes": [
         {"model": "puppet.gltf"}, {"model": "stage.json"}, {"model": "puppet.gltf"},
         {"model": "stage.json"}, {"model": "puppet.gltf"}]}));
@@ -104,9 +101,8 @@ static void every_copy_has_its_own_joints_and_moves(void **state)
 }
 
 /* A pair is two puppets, one of them red. */
-static void files_within_files_share_their_models(void **state)
+static void files_within_files_share_their_models(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"name": "blue", "model": "pair.json", "material": {"color": [0, 0, 1]}},
         {"name": "copy", "model": "./pair.json"},
@@ -126,27 +122,25 @@ static void files_within_files_share_their_models(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void limits_count_copies_within_copies(void **state)
+static void limits_count_copies_within_copies(void **)
 {
-    (void)state;
     const char *text = NODES({"model": "pair.json"}, {"model": "pair.json"});
     chiral_load_options options = strict_options();
     options.limits.nodes = 20;
     options.limits.triangles = 4;
-    chiral_scene *scene = try_text(text, &options, NULL);
+    chiral_scene *scene = try_text(text, &options, nullptr);
     assert_non_null(scene);
     assert_int_equal(scene->nodes.count, 20);
     chiral_scene_destroy(scene);
     options.limits.triangles = 3;
-    assert_null(try_text(text, &options, NULL));
+    assert_null(try_text(text, &options, nullptr));
     options.limits.triangles = 4;
     options.limits.nodes = 19;
-    assert_null(try_text(text, &options, NULL));
+    assert_null(try_text(text, &options, nullptr));
 }
 
-static void limits_count_every_copy(void **state)
+static void limits_count_every_copy(void **)
 {
-    (void)state;
     /* Each model is the node that names it, the change of basis and its own two nodes. */
     const char *text = NODES({"model": "stage.json"}, {"model": "stage.json"}, {"shape": "box"});
     chiral_load_options options = strict_options();
@@ -167,9 +161,8 @@ static void limits_count_every_copy(void **state)
 /* clang-format on */
 
 /* Building them would take tens of gigabytes. */
-static void a_billion_triangles_are_refused_unbuilt(void **state)
+static void a_billion_triangles_are_refused_unbuilt(void **)
 {
-    (void)state;
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -195,5 +188,5 @@ int main(void)
         cmocka_unit_test(limits_count_every_copy),
         cmocka_unit_test(a_billion_triangles_are_refused_unbuilt),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,9 +9,8 @@ static vec3 position_of(const chiral_scene *scene, chiral_id node)
     return transform_column(&world, 3);
 }
 
-static void each_use_has_its_own_arguments(void **state)
+static void each_use_has_its_own_arguments(void **)
 {
-    (void)state;
     /* clang-format off */
     chiral_scene *scene = load_text(JSON({
         "parts": {
@@ -46,9 +45,8 @@ static const char *with_formula(const char *formula, char text[512])
     return text;
 }
 
-static void formulas_follow_the_rules_of_arithmetic(void **state)
+static void formulas_follow_the_rules_of_arithmetic(void **)
 {
-    (void)state;
     static const struct {
         const char *formula;
         double value;
@@ -65,9 +63,8 @@ static void formulas_follow_the_rules_of_arithmetic(void **state)
     }
 }
 
-static void a_bad_formula_is_explained(void **state)
+static void a_bad_formula_is_explained(void **)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"=lenght / 2", "nodes[0].part: parts.p.nodes[0].translation[0]: unknown parameter "
                         "\"lenght\"; did you mean \"length\"?"},
@@ -86,9 +83,8 @@ static void a_bad_formula_is_explained(void **state)
     }
 }
 
-static void misused_parts_are_named(void **state)
+static void misused_parts_are_named(void **)
 {
-    (void)state;
     /* clang-format off */
     assert_refused(JSON({"parts": {"a": {"nodes": [{"part": "b"}]},
                                    "b": {"nodes": [{"children": [{"part": "c"}]}]},
@@ -118,9 +114,8 @@ static const char *doubling(int levels, const char *leaf, char text[8192])
     return text;
 }
 
-static void limits_are_checked_before_expanding(void **state)
+static void limits_are_checked_before_expanding(void **)
 {
-    (void)state;
     char text[8192];
     assert_refused(doubling(100, "{}", text), "parts: the scene would pass the limit of 10000000");
 
@@ -150,5 +145,5 @@ int main(void)
         cmocka_unit_test(misused_parts_are_named),
         cmocka_unit_test(limits_are_checked_before_expanding),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

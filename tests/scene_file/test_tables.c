@@ -53,18 +53,17 @@ static char *long_mesh(variation change)
     return text;
 }
 
-static void every_entry_keeps_its_place(void **state)
+static void every_entry_keeps_its_place(void **)
 {
-    (void)state;
     static const variation changes[] = {{0},
-                                        {"colors", "\"#ff00ff\"", NULL},
-                                        {"colors", "[1, 0, 1, 1]", NULL},
-                                        {"triangles", "[8e3, 8001.0, 0]", NULL}};
+                                        {"colors", "\"#ff00ff\"", nullptr},
+                                        {"colors", "[1, 0, 1, 1]", nullptr},
+                                        {"triangles", "[8e3, 8001.0, 0]", nullptr}};
     chiral_load_options options = strict_options();
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         char *text = long_mesh(changes[i]);
         options.threads = 1 + (uint32_t)i % 3;
-        chiral_scene *scene = try_text(text, &options, NULL);
+        chiral_scene *scene = try_text(text, &options, nullptr);
         assert_non_null(scene);
         assert_int_equal(scene->drawn_elements, 2 * COUNT);
         const mesh_part *parts = scene->parts.items;
@@ -81,22 +80,21 @@ static void every_entry_keeps_its_place(void **state)
     }
 }
 
-static void faults_keep_their_place(void **state)
+static void faults_keep_their_place(void **)
 {
-    (void)state;
     static const struct {
         variation change;
         const char *message;
     } cases[] = {
-        {{"triangles", "[0, 9000, 1]", NULL},
+        {{"triangles", "[0, 9000, 1]", nullptr},
          "mesh.triangles[8000][1]: index 9000 is out of range"},
-        {{"points", "0.5", NULL}, "nodes[0].mesh.points[8000]: must be an index"},
-        {{"positions", "[1, 2]", NULL}, "positions[8000]: must be an array of 3 numbers"},
-        {{"positions", "[1, 2, null]", NULL}, "positions[8000][2]: must be a number, not null"},
-        {{"positions", "[1, 2, 1e39]", NULL}, "positions[8000]: is too large"},
-        {{"positions", "[1, 2 3]", NULL}, "line 8001, column 7: invalid JSON"},
-        {{"positions", "[1, 2, 3]], [[1, 2, 3]", NULL}, "line 8001, column 13: invalid JSON"},
-        {{"points", "", NULL}, "line 35001, column 2: invalid JSON"},
+        {{"points", "0.5", nullptr}, "nodes[0].mesh.points[8000]: must be an index"},
+        {{"positions", "[1, 2]", nullptr}, "positions[8000]: must be an array of 3 numbers"},
+        {{"positions", "[1, 2, null]", nullptr}, "positions[8000][2]: must be a number, not null"},
+        {{"positions", "[1, 2, 1e39]", nullptr}, "positions[8000]: is too large"},
+        {{"positions", "[1, 2 3]", nullptr}, "line 8001, column 7: invalid JSON"},
+        {{"positions", "[1, 2, 3]], [[1, 2, 3]", nullptr}, "line 8001, column 13: invalid JSON"},
+        {{"points", "", nullptr}, "line 35001, column 2: invalid JSON"},
         {{.after = ",\nx"}, "line 36001, column 1: invalid JSON"},
         {{.after = ", \"scale\": [1, 2]"}, "nodes[0].scale: must be an array of 3"},
         {{.after = ", \"children\": [{\"mesh\": {\"positions\": [null, 0], \"points\": true}}]"},
@@ -115,5 +113,5 @@ int main(void)
         cmocka_unit_test(every_entry_keeps_its_place),
         cmocka_unit_test(faults_keep_their_place),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

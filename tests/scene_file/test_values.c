@@ -8,9 +8,8 @@ static vec3 carried(const chiral_scene *scene, const char *name, vec3 point)
 }
 
 /* clang-format off */
-static void transforms_scale_then_turn_then_move(void **state)
+static void transforms_scale_then_turn_then_move(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES(
         {"name": "trs", "translation": [10, 20, 30], "rotation": [0, 0, 1, 1], "scale": [2, 3, -4],
          "shape": "box", "children": [{"name": "child", "scale": 5}]},
@@ -25,9 +24,8 @@ static void transforms_scale_then_turn_then_move(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void aimed_nodes_point_their_forward_axis_at_the_target(void **state)
+static void aimed_nodes_point_their_forward_axis_at_the_target(void **)
 {
-    (void)state;
     /* Right is +y, up is +z and forward is +x. */
     chiral_scene *scene = load_text(JSON({"basis": "unreal", "nodes": [
         {"name": "side", "translation": [0, 5, 0], "look_at": [0, 0, 0], "shape": "box"},
@@ -44,9 +42,8 @@ static void aimed_nodes_point_their_forward_axis_at_the_target(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void cameras_and_lights_follow_the_basis(void **state)
+static void cameras_and_lights_follow_the_basis(void **)
 {
-    (void)state;
     const char *text = JSON({"version": 1, "basis": "blender", "nodes": [
         {"shape": "box", "children": [{"name": "first", "camera": {"fov": 50, "near": 0.5}}]},
         {"camera": {"height": 3, "far": 9},
@@ -69,16 +66,15 @@ static void cameras_and_lights_follow_the_basis(void **state)
 
     chiral_load_options options = strict_options();
     options.basis = &(chiral_basis){CHIRAL_MINUS_Y, CHIRAL_PLUS_Z, CHIRAL_PLUS_X};
-    scene = try_text(text, &options, NULL);
+    scene = try_text(text, &options, nullptr);
     assert_non_null(scene);
     assert_int_equal(scene->basis.right, CHIRAL_MINUS_Y);
     assert_vec3(scene->lights.items[0].aim.forward, 1, 0, 0);
     chiral_scene_destroy(scene);
 }
 
-static void meshes_keep_their_order_and_their_precision(void **state)
+static void meshes_keep_their_order_and_their_precision(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(NODES({"name": "far", "mesh": {
         "positions": [[5000000.001, 0, 0], [5000000.003, 0, 0], [5000000.001, 0.002, 0]],
         "normals": [[0, 0, 2], [0, 3, 4], [0, 0, 1]], "uvs": [[0, 0], [1, 0], [0, 0.25]],
@@ -104,9 +100,8 @@ static void meshes_keep_their_order_and_their_precision(void **state)
     chiral_scene_destroy(scene);
 }
 
-static void settings_replace_the_defaults(void **state)
+static void settings_replace_the_defaults(void **)
 {
-    (void)state;
     chiral_scene *scene = load_text(JSON({"nodes": [{"shape": "box"}], "settings": {
         "size": [30, 20], "samples": 8, "background": "transparent", "env": [2, 1, 0],
         "shadows": false, "ambient_occlusion": true, "ground_shadow": true, "tonemap": "aces",
@@ -139,5 +134,5 @@ int main(void)
         cmocka_unit_test(meshes_keep_their_order_and_their_precision),
         cmocka_unit_test(settings_replace_the_defaults),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

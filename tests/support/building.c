@@ -21,7 +21,7 @@ chiral_material translucent(float red, float green, float blue, float alpha)
 
 chiral_scene *new_scene(chiral_basis basis)
 {
-    chiral_scene *scene = chiral_scene_create(basis, NULL);
+    chiral_scene *scene = chiral_scene_create(basis, nullptr);
     assert_non_null(scene);
     return scene;
 }

@@ -15,7 +15,7 @@ static struct {
 
 session *viewer_open(const char *arguments)
 {
-    viewer_close(NULL);
+    viewer_close(nullptr);
     snprintf(current.line, sizeof current.line, "--json --threads 1 %s", arguments);
     char *rest = current.line;
     for (char **word = current.words; (*word = strsep(&rest, " ")); word++)
@@ -31,9 +31,8 @@ session *viewer_open(const char *arguments)
     return &current.viewer;
 }
 
-int viewer_close(void **state)
+int viewer_close(void **)
 {
-    (void)state;
     if (current.is_open) {
         session_close(&current.viewer);
         request_release(&current.asked);
@@ -104,7 +103,7 @@ static void expect_shown(session *s, const char *png)
 {
     viewer_settle(s);
     chiral_image expected;
-    assert_true(chiral_image_load(png, &expected, NULL));
+    assert_true(chiral_image_load(png, &expected, nullptr));
     assert_int_equal(s->drawn.image.width, expected.width);
     assert_int_equal(s->drawn.image.height, expected.height);
     if (memcmp(s->drawn.image.pixels, expected.pixels, 4 * expected.width * expected.height) != 0)

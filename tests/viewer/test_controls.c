@@ -4,9 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-static void keys_give_the_pictures_of_their_options(void **state)
+static void keys_give_the_pictures_of_their_options(void **)
 {
-    (void)state;
     static const char *const steps[][2] = {
         {"", ""},
         {"1", "--orbit 90,-90"},
@@ -34,9 +33,8 @@ static void keys_give_the_pictures_of_their_options(void **state)
     assert_int_equal(s->out->error.status, CHIRAL_OK);
 }
 
-static void keys_step_through_cameras_and_passes(void **state)
+static void keys_step_through_cameras_and_passes(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json --samples 8");
     viewer_type(s, "caa");
     assert_contains(viewer_command(s), "--samples 8 --camera 1");
@@ -52,9 +50,8 @@ static void keys_step_through_cameras_and_passes(void **state)
 }
 
 /* The square's camera is 4 away and sees 8 from top to bottom: 8 pixels a unit. */
-static void a_click_names_the_surface_and_a_double_click_centres_it(void **state)
+static void a_click_names_the_surface_and_a_double_click_centres_it(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json");
     mouse_move(s, 53.2, 34.9);
     mouse_press(s, BUTTON_LEFT);
@@ -77,9 +74,8 @@ static void a_click_names_the_surface_and_a_double_click_centres_it(void **state
     expect_picture(s, "square.json --target 0.6875,-0.3125,0 --orbit 90,-90,4 --fov 90");
 }
 
-static void drags_and_the_wheel_reach_the_rig(void **state)
+static void drags_and_the_wheel_reach_the_rig(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json");
     viewer_drag(s, BUTTON_LEFT, 10, 10, 26, 18);
     assert_contains(viewer_command(s), "--orbit 65,-140,4 --target 0,0,0 --fov 90");
@@ -95,9 +91,8 @@ static void drags_and_the_wheel_reach_the_rig(void **state)
     expect_picture(s, "square.json --target 0.5,0.5,0 --orbit 90,-90,2 --fov 90");
 }
 
-static void flying_takes_its_keys_and_goes_by_the_clock(void **state)
+static void flying_takes_its_keys_and_goes_by_the_clock(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json");
     assert_false(flight_key(s, 'w', true));
     viewer_type(s, "f");
@@ -117,9 +112,8 @@ static void flying_takes_its_keys_and_goes_by_the_clock(void **state)
     assert_near(s->file->shot.camera.forward.x, 1, 1e-9);
 }
 
-static void space_plays_in_a_loop_under_a_still_camera(void **state)
+static void space_plays_in_a_loop_under_a_still_camera(void **)
 {
-    (void)state;
     session *s = viewer_open("slide.gltf");
     const chiral_vec3 eye = s->file->shot.camera.eye;
     key_press(s, ' ');
@@ -136,9 +130,8 @@ static void space_plays_in_a_loop_under_a_still_camera(void **state)
     assert_false(s->is_playing);
 }
 
-static void it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all(void **state)
+static void it_draws_coarsely_in_motion_fully_at_rest_and_then_not_at_all(void **)
 {
-    (void)state;
     session *s = viewer_open("wedge.obj");
     mouse_move(s, 5, 5);
     assert_false(viewer_turn(s, 1));

@@ -7,9 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static void any_view_is_reproduced_byte_for_byte(void **state)
+static void any_view_is_reproduced_byte_for_byte(void **)
 {
-    (void)state;
     static const char *const starts[] = {"wedge.obj --background transparent --env #406080",
                                          "square.json --ortho", "slide.gltf --camera 0 --time 1",
                                          "wedge.obj --eye -4,2,5 --up 1,1,0 --fov 50"};
@@ -40,9 +39,8 @@ static void any_view_is_reproduced_byte_for_byte(void **state)
     }
 }
 
-static void a_camera_file_is_followed_until_the_first_move(void **state)
+static void a_camera_file_is_followed_until_the_first_move(void **)
 {
-    (void)state;
     expect_success("render wedge.obj --eye 4,3,9 --up 1,1,0 --size 96x64 --camera-out one.json");
     session *s = viewer_open("wedge.obj --camera-file one.json");
     expect_picture(s, "wedge.obj --camera-file one.json");
@@ -59,12 +57,11 @@ static void a_camera_file_is_followed_until_the_first_move(void **state)
     expect_reproducible(s);
 }
 
-static void names_reach_the_shell_unchanged(void **state)
+static void names_reach_the_shell_unchanged(void **)
 {
-    (void)state;
     static const char name[] = "-it's $(a) \"b\"\n\033\xe9;.obj";
     assert_int_equal(link("wedge.obj", name), 0);
-    char *line = choices_command(&(choices){0}, name, PASS_COLOR, "quoted.png", &(report){0});
+    char *line = choices_command(&(choices){}, name, PASS_COLOR, "quoted.png", &(report){});
     assert_null(strpbrk(line, "\n\033\xe9"));
     char script[1024];
     snprintf(script, sizeof script, "chiral() { '%s' \"$@\" --size 8x8; }; %s", CHIRAL_PROGRAM,
@@ -75,9 +72,8 @@ static void names_reach_the_shell_unchanged(void **state)
     assert_true(exists("quoted.png"));
 }
 
-static void no_picture_is_replaced(void **state)
+static void no_picture_is_replaced(void **)
 {
-    (void)state;
     assert_int_equal(link("wedge.obj", "twice.obj"), 0);
     write_text("twice-001.png", "mine");
     session *s = viewer_open("twice.obj");
@@ -87,18 +83,17 @@ static void no_picture_is_replaced(void **state)
     assert_false(files_are_equal("twice-001.png", "twice-002.png"));
 }
 
-static void numbers_read_back_exactly(void **state)
+static void numbers_read_back_exactly(void **)
 {
-    (void)state;
     uint64_t seed = 3;
-    choices chosen = {0};
+    choices chosen = {};
     for (int trial = 0; trial < 2000; trial++) {
         double numbers[3];
         for (int i = 0; i < 3; i++)
             numbers[i] = random_between(&seed, -1, 1) / 3 * exp2(random_between(&seed, -999, 999));
         choices_set_numbers(&chosen, OPTION_EYE, numbers, 3);
         request asked;
-        assert_true(choices_request(&chosen, "", &asked, &(report){0}));
+        assert_true(choices_request(&chosen, "", &asked, &(report){}));
         assert_memory_equal(&asked.eye, numbers, sizeof numbers);
     }
     choices_set_numbers(&chosen, OPTION_EYE, (double[]){0.1, -0.0, 90}, 3);

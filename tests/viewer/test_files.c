@@ -23,9 +23,8 @@ static void expect_title(session *s, const char *expected)
     assert_string_equal(title, expected);
 }
 
-static void a_saved_file_reloads_under_the_same_camera(void **state)
+static void a_saved_file_reloads_under_the_same_camera(void **)
 {
-    (void)state;
     write_text("part.obj", SMALL);
     session *s = viewer_open("part.obj");
     const chiral_vec3 eye = s->file->shot.camera.eye;
@@ -47,9 +46,8 @@ static void a_saved_file_reloads_under_the_same_camera(void **state)
     assert_false(viewer_turn(s, 1));
 }
 
-static void a_broken_save_keeps_the_last_scene_until_it_is_mended(void **state)
+static void a_broken_save_keeps_the_last_scene_until_it_is_mended(void **)
 {
-    (void)state;
     write_text("part.obj", SMALL);
     session *s = viewer_open("part.obj");
     write_text("part.obj", "v 0 0 0\nf 1 2 9\n");
@@ -61,9 +59,8 @@ static void a_broken_save_keeps_the_last_scene_until_it_is_mended(void **state)
     assert_string_equal(s->files.error.message, "");
 }
 
-static void side_files_reload_even_those_that_were_missing(void **state)
+static void side_files_reload_even_those_that_were_missing(void **)
 {
-    (void)state;
     shell("mkdir paints");
     write_text("paints/a.mtl", "newmtl paint\nKd 1 0 0\n");
     write_text("painted.obj", "mtllib paints/a.mtl\nusemtl paint\n" SMALL);
@@ -78,9 +75,8 @@ static void side_files_reload_even_those_that_were_missing(void **state)
     expect_picture(s, "painted.obj --orbit 90,-90,4");
 }
 
-static void a_link_and_a_folder_made_anew_are_followed(void **state)
+static void a_link_and_a_folder_made_anew_are_followed(void **)
 {
-    (void)state;
     shell("mkdir -p out/deep && ln -s out/deep/real.obj link.obj");
     write_text("out/deep/real.obj", SMALL);
     session *s = viewer_open("link.obj");
@@ -97,9 +93,8 @@ static void a_link_and_a_folder_made_anew_are_followed(void **state)
     assert_int_equal(triangles_after_settling(s), 1);
 }
 
-static void a_camera_that_is_gone_gives_way_to_the_default(void **state)
+static void a_camera_that_is_gone_gives_way_to_the_default(void **)
 {
-    (void)state;
     shell("cp square.json changing.json");
     session *s = viewer_open("changing.json");
     viewer_type(s, "c");
@@ -108,9 +103,8 @@ static void a_camera_that_is_gone_gives_way_to_the_default(void **state)
     assert_string_equal(s->view_error.message, "");
 }
 
-static void arrows_go_round_the_inputs_and_past_a_broken_one(void **state)
+static void arrows_go_round_the_inputs_and_past_a_broken_one(void **)
 {
-    (void)state;
     shell("mkdir set && cp wedge.obj set/b.OBJ && echo 'f 1 2 3' >set/a.obj && touch set/c.txt");
     session *s = viewer_open("square.json set");
     expect_title(s, "square.json (1/3) - chiral");
@@ -132,9 +126,8 @@ static void arrows_go_round_the_inputs_and_past_a_broken_one(void **state)
     expect_picture(s, "square.json --grid");
 }
 
-static void a_dropped_file_opens_and_a_bad_one_changes_nothing(void **state)
+static void a_dropped_file_opens_and_a_bad_one_changes_nothing(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json --camera back --basis unity");
     write_text("notes.txt", "not a model");
     loading_drop(s, "notes.txt");
@@ -145,9 +138,8 @@ static void a_dropped_file_opens_and_a_bad_one_changes_nothing(void **state)
     expect_picture(s, "wedge.obj");
 }
 
-static void an_only_input_that_cannot_be_used_ends_the_viewer(void **state)
+static void an_only_input_that_cannot_be_used_ends_the_viewer(void **)
 {
-    (void)state;
     assert_int_equal(viewer_open("absent.obj")->out->error.status, CHIRAL_ERROR_INPUT);
     assert_int_equal(viewer_open("wedge.obj --camera 3")->out->error.status, CHIRAL_ERROR_ARGUMENT);
     shell("mkdir empty");
@@ -155,9 +147,8 @@ static void an_only_input_that_cannot_be_used_ends_the_viewer(void **state)
 }
 
 /* Opening a pipe waits for its writer, so this load lasts for as long as the test likes. */
-static void the_controls_work_while_a_file_loads(void **state)
+static void the_controls_work_while_a_file_loads(void **)
 {
-    (void)state;
     assert_int_equal(mkfifo("slow.obj", 0600), 0);
     session *s = viewer_open("wedge.obj slow.obj");
     key_press(s, KEY_RIGHT);

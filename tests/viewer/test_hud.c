@@ -4,13 +4,12 @@
 
 #include <stdlib.h>
 
-static void the_overlay_keeps_to_its_corner_and_transparency_shows_squares(void **state)
+static void the_overlay_keeps_to_its_corner_and_transparency_shows_squares(void **)
 {
-    (void)state;
     session *s = viewer_open("square.json --background transparent");
     session_resize(s, 640, 480);
     viewer_settle(s);
-    uint8_t(*pixels)[640][4] = malloc(480 * sizeof *pixels);
+    uint8_t (*pixels)[640][4] = malloc(480 * sizeof *pixels);
     hud_paint(s, &(chiral_image){640, 480, **pixels});
     assert_true(pixels[12][20][0] < 64);
     assert_memory_equal(pixels[240][320], "\xff\x00\x00\xff", 4);
@@ -19,9 +18,8 @@ static void the_overlay_keeps_to_its_corner_and_transparency_shows_squares(void 
     free(pixels);
 }
 
-static void panels_stay_within_a_window_too_small_for_them(void **state)
+static void panels_stay_within_a_window_too_small_for_them(void **)
 {
-    (void)state;
     enum { MOST = 127, GUARD = 4096 };
     static uint8_t bytes[4 * MOST * MOST + GUARD];
     static const uint8_t zeros[GUARD];

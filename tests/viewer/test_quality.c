@@ -36,18 +36,16 @@ static drag move_after(double rest_milliseconds, const double milliseconds[QUALI
     return move(&pace, milliseconds);
 }
 
-static void it_falls_only_as_far_as_it_helps(void **state)
+static void it_falls_only_as_far_as_it_helps(void **)
 {
-    (void)state;
     assert_int_equal(move_after(13, (double[]){13, 4, 2, 1, 1, 1}).changes, 0);
     assert_int_equal(move_after(90, (double[]){90, 30, 16, 9, 5, 4}).level, 3);
     assert_int_equal(move_after(90, (double[]){90, 40, 30, 25, 22, 9}).level, 5);
     assert_int_equal(move_after(300, (double[]){300, 104, 102, 101, 100, 100}).level, 1);
 }
 
-static void it_follows_a_view_that_gets_easier(void **state)
+static void it_follows_a_view_that_gets_easier(void **)
 {
-    (void)state;
     quality pace = quality_default();
     assert_int_equal(move(&pace, (double[]){160, 64, 32, 16, 8, 8}).level, 4);
     const drag easier = move(&pace, (double[]){20, 8, 4, 2, 1, 1});
@@ -55,9 +53,8 @@ static void it_follows_a_view_that_gets_easier(void **state)
     assert_in_range(easier.changed_at, 0, 10);
 }
 
-static void it_climbs_back_after_a_slow_first_frame(void **state)
+static void it_climbs_back_after_a_slow_first_frame(void **)
 {
-    (void)state;
     const double quick[] = {11, 8, 6, 5, 5, 4};
     const drag seen = move_after(200, quick);
     assert_int_equal(seen.level, 0);
@@ -65,9 +62,8 @@ static void it_climbs_back_after_a_slow_first_frame(void **state)
 }
 
 /* Three slow frames at each of three levels, and then the machine is free again. */
-static void it_climbs_back_after_a_slow_spell(void **state)
+static void it_climbs_back_after_a_slow_spell(void **)
 {
-    (void)state;
     quality pace = quality_default();
     for (int frame = 0; frame < 9; frame++)
         quality_learn(&pace, 0.03);
@@ -77,9 +73,8 @@ static void it_climbs_back_after_a_slow_spell(void **state)
     assert_int_equal(seen.changes, 3);
 }
 
-static void trials_that_fail_are_rare_and_never_seen(void **state)
+static void trials_that_fail_are_rare_and_never_seen(void **)
 {
-    (void)state;
     const drag seen = move_after(15, (double[]){15, 7, 4, 3, 2, 2});
     assert_int_equal(seen.level, 1);
     assert_int_equal(seen.changes, 1);
@@ -96,5 +91,5 @@ int main(void)
         cmocka_unit_test(it_climbs_back_after_a_slow_spell),
         cmocka_unit_test(trials_that_fail_are_rare_and_never_seen),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

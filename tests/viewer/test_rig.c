@@ -39,21 +39,21 @@ static world front_view(chiral_basis basis, double scale)
 {
     world w = {.basis = basis, .scale = scale};
     chiral_camera camera;
-    assert_true(
-        chiral_camera_look_at(basis, place(&w, 0, 0, -5), place(&w, 0, 0, 0), NULL, &camera, NULL));
+    assert_true(chiral_camera_look_at(basis, place(&w, 0, 0, -5), place(&w, 0, 0, 0), nullptr,
+                                      &camera, nullptr));
     camera.lens.fov_degrees = 90;
-    hold(&w, &camera, &(request){0});
+    hold(&w, &camera, &(request){});
     return w;
 }
 
 /* By way of the options, as the viewer does. */
 static chiral_camera camera_of(const world *w)
 {
-    choices chosen = {0};
+    choices chosen = {};
     rig_choose(&w->held, &chosen);
     request asked;
-    report out = {0};
-    view shot = {.scene = chiral_scene_create(w->basis, NULL)};
+    report out = {};
+    view shot = {.scene = chiral_scene_create(w->basis, nullptr)};
     assert_true(choices_request(&chosen, "", &asked, &out) && view_update(&shot, &asked, &out));
     view_close(&shot);
     return shot.camera;
@@ -63,7 +63,7 @@ static chiral_pixel_point pixel_for(const world *w, double right, double up, dou
 {
     const chiral_viewport viewport = {w->basis, camera_of(w), SIDE, SIDE};
     chiral_pixel_point pixel;
-    assert_true(chiral_viewport_project(&viewport, place(w, right, up, forward), &pixel, NULL));
+    assert_true(chiral_viewport_project(&viewport, place(w, right, up, forward), &pixel, nullptr));
     return pixel;
 }
 
@@ -121,9 +121,8 @@ static void check_moves(const world start)
     assert_true(pixel_for(&w, 1, 1, -1).depth > 0);
 }
 
-static void moves_are_the_same_in_every_basis_and_at_every_scale(void **state)
+static void moves_are_the_same_in_every_basis_and_at_every_scale(void **)
 {
-    (void)state;
     for (int n = 0; n < BASIS_COUNT; n++) {
         const chiral_basis basis = nth_basis(n);
         check_moves(front_view(basis, 1e-9));
@@ -132,9 +131,8 @@ static void moves_are_the_same_in_every_basis_and_at_every_scale(void **state)
     }
 }
 
-static void an_orbit_stops_at_the_poles_without_flipping(void **state)
+static void an_orbit_stops_at_the_poles_without_flipping(void **)
 {
-    (void)state;
     for (int way = -1; way <= 1; way += 2) {
         world w = front_view(chiral_basis_default(), 1);
         for (int step = 0; step < 100; step++) {
@@ -146,14 +144,13 @@ static void an_orbit_stops_at_the_poles_without_flipping(void **state)
         /* Taken over at the pole, it is turned as it was. */
         rig_orbit(&w.held, 90 / RIG_ORBIT_DEGREES, 0);
         const chiral_camera at_pole = camera_of(&w);
-        hold(&w, &at_pole, &(request){0});
+        hold(&w, &at_pole, &(request){});
         assert_at(pixel_for(&w, 0, 0, -1), 600, 500);
     }
 }
 
-static void taking_a_camera_over_does_not_move_it(void **state)
+static void taking_a_camera_over_does_not_move_it(void **)
 {
-    (void)state;
     uint64_t seed = 6;
     for (int trial = 0; trial < 400; trial++) {
         world w = {.basis = trial % 2 ? viewers : chiral_basis_default(), .scale = 1};
@@ -161,33 +158,32 @@ static void taking_a_camera_over_does_not_move_it(void **state)
         for (size_t i = 0; i < COUNT_OF(n); i++)
             n[i] = random_between(&seed, -3, 3);
         request asked = {.up = {n[6], n[7], n[8]}};
-        asked.given[OPTION_UP] = trial % 3 ? NULL : "";
+        asked.given[OPTION_UP] = trial % 3 ? nullptr : "";
         chiral_viewport before = {.basis = w.basis, .width = SIDE, .height = SIDE};
-        assert_true(
-            chiral_camera_look_at(w.basis, place(&w, n[0], n[1], n[2]), place(&w, n[3], n[4], n[5]),
-                                  asked.given[OPTION_UP] ? &asked.up : NULL, &before.camera, NULL));
+        assert_true(chiral_camera_look_at(
+            w.basis, place(&w, n[0], n[1], n[2]), place(&w, n[3], n[4], n[5]),
+            asked.given[OPTION_UP] ? &asked.up : nullptr, &before.camera, nullptr));
         before.camera.lens.projection = trial % 5 ? CHIRAL_PERSPECTIVE : CHIRAL_PARALLEL;
         hold(&w, &before.camera, &asked);
 
         chiral_vec3 point;
         chiral_pixel_point after;
         assert_true(
-            chiral_viewport_unproject(&before, (chiral_pixel_point){100, 700, 2}, &point, NULL));
+            chiral_viewport_unproject(&before, (chiral_pixel_point){100, 700, 2}, &point, nullptr));
         assert_true(chiral_viewport_project(&(chiral_viewport){w.basis, camera_of(&w), SIDE, SIDE},
-                                            point, &after, NULL));
+                                            point, &after, nullptr));
         assert_at(after, 100, 700);
     }
 }
 
-static void a_given_up_is_the_axis_of_the_orbit(void **state)
+static void a_given_up_is_the_axis_of_the_orbit(void **)
 {
-    (void)state;
     for (int hand = 0; hand < 2; hand++) {
         world w = {.basis = hand ? viewers : chiral_basis_default(), .scale = 1};
         request asked = {.given[OPTION_UP] = "", .up = {3, 0, 0}};
         chiral_camera camera;
         assert_true(chiral_camera_look_at(w.basis, place(&w, 0, 0, -5), place(&w, 0, 0, 0),
-                                          &asked.up, &camera, NULL));
+                                          &asked.up, &camera, nullptr));
         camera.lens.fov_degrees = 90;
         hold(&w, &camera, &asked);
         rig_orbit(&w.held, 90 / RIG_ORBIT_DEGREES, 0);
@@ -195,9 +191,8 @@ static void a_given_up_is_the_axis_of_the_orbit(void **state)
     }
 }
 
-static void the_wheel_has_ends(void **state)
+static void the_wheel_has_ends(void **)
 {
-    (void)state;
     for (int parallel = 0; parallel < 2; parallel++) {
         world w = front_view(viewers, 1);
         w.held.is_parallel = parallel;
@@ -218,5 +213,5 @@ int main(void)
         cmocka_unit_test(a_given_up_is_the_axis_of_the_orbit),
         cmocka_unit_test(the_wheel_has_ends),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -88,7 +88,7 @@ static bool hand_out(crew *team, report *out)
 static void vacate(crew *team, post *done)
 {
     json_decref(done->note);
-    done->note = NULL;
+    done->note = nullptr;
     done->is_busy = false;
     team->weight -= done->weight;
     team->busy--;
@@ -101,7 +101,7 @@ static bool give_up(crew *team, post *lost, const char *cause, report *out)
     const crew_orders *orders = team->orders;
     const crew_loss loss = {cause, lost->seconds};
     const bool ok =
-        orders->take_loss(orders->context, lost->task, lost->note, cause ? &loss : NULL, out);
+        orders->take_loss(orders->context, lost->task, lost->note, cause ? &loss : nullptr, out);
     vacate(team, lost);
     return ok;
 }
@@ -195,7 +195,7 @@ static bool supervise(crew *team, int *signal, report *out)
     progress_wipe(team->orders->bar);
     for (post *each = team->posts; each < team->posts + team->post_count; each++) {
         if (each->is_busy)
-            ok &= give_up(team, each, NULL, out);
+            ok &= give_up(team, each, nullptr, out);
         else if (ok && !*signal && !worker_dismiss(&each->hand))
             ok = fail_system(out, "a worker did its tasks, but then ended in failure");
         worker_stop(&each->hand);
@@ -212,7 +212,7 @@ bool crew_run(const crew_orders *orders, int *signal, report *out)
                  .clock_ms = now_ms()};
     const size_t shared_size = MOST_WORKERS * sizeof(worker_gauge);
     worker_gauge *gauges =
-        mmap(NULL, shared_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, shared_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (gauges == MAP_FAILED)
         return fail_memory(out);
     for (size_t i = 0; i < team.post_count; i++)
@@ -228,7 +228,7 @@ bool crew_run(const crew_orders *orders, int *signal, report *out)
                         : fail_system(out, "interrupts cannot be watched: %s", strerror(errno));
     if (team.interrupts >= 0)
         close(team.interrupts);
-    sigprocmask(SIG_SETMASK, &usual, NULL);
+    sigprocmask(SIG_SETMASK, &usual, nullptr);
     munmap(gauges, shared_size);
     return ok;
 }

@@ -30,17 +30,17 @@ typedef struct crew_orders {
     const size_t *skipped; /* For the bar. */
     void *context;
 
-    /* In a worker. Returns the result, or NULL if memory ran out. */
+    /* In a worker. Returns the result, or null if memory ran out. */
     json_t *(*perform)(void *context, const crew_desk *desk);
 
     /* The rest run in the caller's process, and false stops the crew. */
 
     /* Roughly the bytes of memory that a task takes. */
     uint64_t (*weigh)(void *context, size_t task);
-    /* May be NULL. */
+    /* May be null. */
     bool (*take_note)(void *context, const json_t *note, report *out);
     bool (*take_result)(void *context, size_t task, json_t *result, report *out);
-    /* For a task whose worker is gone. `note` may be NULL, and `loss` is on an interrupt. */
+    /* For a task whose worker is gone. `note` may be null, and `loss` is on an interrupt. */
     bool (*take_loss)(void *context, size_t task, json_t *note, const crew_loss *loss, report *out);
 } crew_orders;
 

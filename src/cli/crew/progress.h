@@ -2,7 +2,6 @@
 #ifndef CLI_CREW_PROGRESS_H
 #define CLI_CREW_PROGRESS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Hears of each finished picture, from one thread at a time. */

@@ -64,8 +64,8 @@ static void move_gauge(void *context, size_t done, size_t total)
     gauge->done = done;
 }
 
-_Noreturn static void serve(const crew_orders *orders, int socket, worker_gauge *gauge,
-                            pid_t parent)
+[[noreturn]] static void serve(const crew_orders *orders, int socket, worker_gauge *gauge,
+                               pid_t parent)
 {
     /* Even a parent that is killed leaves no worker behind. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
@@ -84,7 +84,7 @@ static bool start(worker *hand, const crew_orders *orders, report *out)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_system(out, "a worker cannot be started: %s; lower --threads", strerror(errno));
-    fflush(NULL); /* Or the worker would write it again as it exits. */
+    fflush(nullptr); /* Or the worker would write it again as it exits. */
     const pid_t parent = getpid(), process = fork();
     const int cause = errno;
     close(ends[process == 0 ? 0 : 1]);
@@ -120,11 +120,11 @@ json_t *worker_receive(const worker *hand, bool *is_result)
 {
     message_head head;
     if (!receive_all(hand->socket, &head, sizeof head))
-        return NULL;
+        return nullptr;
     char *text = malloc(head.size);
     json_t *message = text && receive_all(hand->socket, text, head.size)
-                          ? json_loadb(text, head.size, 0, NULL)
-                          : NULL;
+                          ? json_loadb(text, head.size, 0, nullptr)
+                          : nullptr;
     free(text);
     *is_result = head.is_result;
     return message;
@@ -146,7 +146,7 @@ int worker_stop(worker *hand)
 bool worker_dismiss(worker *hand)
 {
     if (hand->process && shutdown(hand->socket, SHUT_WR) == 0)
-        receive_all(hand->socket, &(char){0}, 1); /* Until it has gone. */
+        receive_all(hand->socket, &(char){}, 1); /* Until it has gone. */
     const int status = worker_stop(hand);
     return !WIFEXITED(status) || WEXITSTATUS(status) == EXIT_SUCCESS;
 }

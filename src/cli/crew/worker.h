@@ -22,7 +22,7 @@ typedef struct worker {
 bool worker_assign(worker *hand, const crew_orders *orders, size_t task, uint32_t threads,
                    report *out);
 
-/* The next note or result, or NULL if the worker has gone. */
+/* The next note or result, or null if the worker has gone. */
 json_t *worker_receive(const worker *hand, bool *is_result);
 
 /* Kills the process, and returns its status from waitpid. */

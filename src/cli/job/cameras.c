@@ -15,7 +15,7 @@ bool cameras_check_file(const request *asked, bool is_for_many, report *out)
     const char *path = asked->given[OPTION_CAMERA_FILE];
     if (!path)
         return true;
-    struct stat status = {0};
+    struct stat status = {};
     if (!is_standard_input(path) && stat(path, &status) != 0)
         return fail_reading(out, path, errno);
     if (is_for_many)
@@ -78,12 +78,12 @@ json_t *cameras_document(const job *work, report *out)
     const size_t count = job_picture_count(work);
     const bool is_list =
         count > 1 || work->asked->given[OPTION_VIEWS] || input_is_sequence(work->asked);
-    json_t *document = is_list ? json_array() : NULL;
+    json_t *document = is_list ? json_array() : nullptr;
     for (size_t picture = 0; picture < count; picture++) {
         chiral_calibration camera;
         if (!picture_calibration(work, picture, &camera, out)) {
             json_decref(document);
-            return NULL;
+            return nullptr;
         }
         json_t *entry = json_from_calibration(&camera);
         document = is_list ? json_append(document, entry) : entry;

@@ -6,7 +6,7 @@
 #include "sheet.h"
 
 typedef struct collage {
-    const char *movie_path, *sheet_path; /* NULL for one that is not wanted. */
+    const char *movie_path, *sheet_path; /* Null for one that is not wanted. */
 
     chiral_movie *movie;
     double frame_seconds;

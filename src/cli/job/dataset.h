@@ -21,7 +21,7 @@ bool picture_camera(const job *work, size_t picture, chiral_camera *camera, repo
 bool dataset_prepare(job *work, report *out);
 bool transforms_check(const job *work, report *out);
 
-/* The documents of --camera-out, --labels and --transforms. NULL, with the error set, on failure.
+/* The documents of --camera-out, --labels and --transforms. Null, with the error set, on failure.
  */
 json_t *cameras_document(const job *work, report *out);
 json_t *labels_document(const job *work, report *out);
@@ -30,7 +30,7 @@ json_t *transforms_document(const job *work, report *out);
 /* Writes a kind from OUTPUT_CAMERAS on. */
 bool document_write(const job *work, output_kind kind, const char *path, report *out);
 
-/* Passes a value through, and takes NULL to mean that memory ran out. */
+/* Passes a value through, and takes null to mean that memory ran out. */
 json_t *json_or_fail(json_t *value, report *out);
 
 #endif

@@ -27,7 +27,7 @@ bool files_list(const job *work, job_share share, file_list *files, report *out)
     const size_t pictures = job_picture_count(work);
     size_t passes = 0;
     for (output_kind kind = 0; output_is_pass(kind); kind++)
-        passes += work->patterns->of[kind] != NULL;
+        passes += work->patterns->of[kind] != nullptr;
     *files = (file_list){
         calloc((pictures / share.count + 1) * passes + OUTPUT_KINDS, sizeof(output_file)), 0};
     bool ok = files->items || fail_memory(out);

@@ -10,7 +10,7 @@ typedef struct viewpoint {
     chiral_camera camera; /* In the first frame. */
     chiral_id follows;    /* The scene's camera that it moves with, or CHIRAL_NONE. */
     uint32_t width, height;
-    const char *label; /* A side's or a camera's name, for reports; may be NULL. */
+    const char *label; /* A side's or a camera's name, for reports; may be null. */
 } viewpoint;
 
 /* Pictures are numbered view by view, and within a view frame by frame. */
@@ -26,7 +26,7 @@ typedef struct job {
 } job;
 
 /* Loads the input and places the cameras, given the first three members and zeros. `environment` is
- * that of --env if it is loaded already, or NULL. Close the job even if this fails. */
+ * that of --env if it is loaded already, or null. Close the job even if this fails. */
 bool job_open(job *work, const chiral_environment *environment, report *out);
 void job_close(job *work);
 
@@ -49,7 +49,7 @@ bool job_place_views(job *work, report *out);
 /* Adds the light of --light-below to the scene, if the options call for it. */
 bool job_light_below(job *work, report *out);
 
-/* The word that {view} stands for, or NULL where it is the number. */
+/* The word that {view} stands for, or null where it is the number. */
 const char *view_word(const request *asked, size_t index);
 
 #endif

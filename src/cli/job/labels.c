@@ -26,7 +26,7 @@ static chiral_id *find_groups(const chiral_scene *scene)
 static json_t *list_instances(const chiral_scene *scene, const chiral_pose *pose)
 {
     chiral_id *groups = find_groups(scene);
-    json_t *list = groups ? json_array() : NULL;
+    json_t *list = groups ? json_array() : nullptr;
     for (int32_t number = 1; list && number <= chiral_pose_instance_count(pose); number++) {
         const chiral_id node = chiral_pose_instance_node(pose, number);
         const chiral_id mesh = chiral_scene_inspect_node(scene, node).mesh;
@@ -57,7 +57,7 @@ json_t *labels_document(const job *work, report *out)
     const chiral_scene *scene = work->shot.scene;
     chiral_pose *pose = chiral_pose_create(scene, chiral_moment_default(), &out->error);
     if (!pose)
-        return NULL;
+        return nullptr;
     json_t *document = json_pack("{s:o, s:o}", "instances", list_instances(scene, pose),
                                  "materials", list_materials(scene));
     chiral_pose_destroy(pose);

@@ -60,7 +60,7 @@ static char *complete_folder(const char *folder, output_kind kind, const request
                                                            : ending;
     return asprintf(&pattern, "%s%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", stem,
                     tail + !*stem) < 0
-               ? NULL
+               ? nullptr
                : pattern;
 }
 
@@ -131,7 +131,7 @@ static const char *typed_for(output_kind kind, const request *asked)
     const bool is_movie =
         picture && (text_ends_with(picture, ".gif") || text_ends_with(picture, ".webp"));
     if (kind == OUTPUT_MOVIE || (pass)kind == PASS_COLOR)
-        return is_movie == (kind == OUTPUT_MOVIE) ? picture : NULL;
+        return is_movie == (kind == OUTPUT_MOVIE) ? picture : nullptr;
     return output_is_pass(kind) ? asked->pass_paths[kind] : asked->given[kinds[kind].option];
 }
 

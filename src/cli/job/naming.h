@@ -17,8 +17,8 @@ typedef enum output_kind {
 } output_kind;
 
 typedef struct output_patterns {
-    char *of[OUTPUT_KINDS]; /* NULL where none is asked for. */
-    const char *overview;   /* A sheet of all inputs, in place of one for each; or NULL. */
+    char *of[OUTPUT_KINDS]; /* Null where none is asked for. */
+    const char *overview;   /* A sheet of all inputs, in place of one for each; or null. */
     bool has_folder;        /* One was given as a folder. */
     bool makes_folders;     /* Those that are missing are made, where names are not all typed. */
 } output_patterns;

@@ -23,7 +23,7 @@ static token next_token(const char *text)
         const char *end = text + 1 + length;
         const size_t figures =
             *end == ':' && each != FIELD_NAME ? strspn(end + 1, "0123456789") : 0;
-        const int digits = figures == 1 || figures == 2 ? (int)strtol(end + 1, NULL, 10) : 0;
+        const int digits = figures == 1 || figures == 2 ? (int)strtol(end + 1, nullptr, 10) : 0;
         end += digits ? 1 + figures : 0;
         end += digits && *end == 'd'; /* As Python spells it. */
         if (*end == '}')
@@ -55,7 +55,7 @@ bool pattern_expand(const char *pattern, const output_place *place, char path[PA
         const bool is_view = found.stands_for == FIELD_VIEW;
         const char *word = found.stands_for == FIELD_NAME ? place->name
                            : is_view && !found.digits     ? place->view_word
-                                                          : NULL;
+                                                          : nullptr;
         if (found.stands_for == FIELD_NONE)
             path[length++] = *at;
         else if (word)

@@ -12,7 +12,7 @@ typedef enum field { FIELD_NAME, FIELD_VIEW, FIELD_FRAME, FIELD_NONE } field;
 /* What the placeholders stand for. */
 typedef struct output_place {
     const char *name;
-    const char *view_word; /* For a {view} without padding; NULL for the number. */
+    const char *view_word; /* For a {view} without padding; null for the number. */
     size_t view, frame;
 } output_place;
 

@@ -64,7 +64,7 @@ static bool fit_buffers(lane *own, const chiral_settings *settings)
     if (own->width == settings->width && own->height == settings->height)
         return true;
     buffers_release(&own->buffers);
-    own->buffers = (frame_buffers){0};
+    own->buffers = (frame_buffers){};
     own->width = settings->width;
     own->height = settings->height;
     const schedule *plan = own->plan;
@@ -138,7 +138,7 @@ static void *run_lane(void *context)
         pthread_cond_broadcast(&plan->changed);
     }
     pthread_mutex_unlock(&plan->lock);
-    return NULL;
+    return nullptr;
 }
 
 static size_t count_lanes(const schedule *plan)
@@ -179,11 +179,11 @@ static bool open_lanes(schedule *plan, lane *lanes, size_t count, report *out)
 static bool run_lanes(schedule *plan, lane *lanes, size_t count, report *out)
 {
     for (size_t i = 1; i < count; i++)
-        lanes[i].has_thread = pthread_create(&lanes[i].thread, NULL, run_lane, &lanes[i]) == 0;
+        lanes[i].has_thread = pthread_create(&lanes[i].thread, nullptr, run_lane, &lanes[i]) == 0;
     run_lane(&lanes[0]);
     for (size_t i = 1; i < count; i++)
         if (lanes[i].has_thread)
-            pthread_join(lanes[i].thread, NULL);
+            pthread_join(lanes[i].thread, nullptr);
     plan->listener.tell(plan->listener.context, plan->step_count, plan->step_count);
     for (size_t i = 0; i < count; i++)
         report_add_warnings(out, lanes[i].log.warnings);
@@ -212,7 +212,7 @@ static const char *path_to_write(const file_list *files, output_kind kind)
     for (size_t i = 0; i < files->count; i++)
         if (files->items[i].kind == kind && !files->items[i].is_kept)
             return files->items[i].path;
-    return NULL;
+    return nullptr;
 }
 
 bool pictures_write(const job *work, const file_list *files, progress_listener listener,

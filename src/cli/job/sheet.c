@@ -22,7 +22,7 @@ bool sheet_plan(sheet *grid, size_t count, size_t columns, uint32_t width, uint3
                           "--sheet: %zu pictures make a sheet of %zux%zu, past the limit of %u a "
                           "side; lower --size, or change --columns",
                           count, across, down, limit);
-    grid->image = (chiral_image){(uint32_t)across, (uint32_t)down, NULL};
+    grid->image = (chiral_image){(uint32_t)across, (uint32_t)down, nullptr};
     return true;
 }
 

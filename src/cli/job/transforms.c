@@ -80,7 +80,7 @@ static json_t *json_from_way(const char *from, const char *path, size_t cut, rep
 {
     char to[FULL_PATH_SIZE], way[WAY_SIZE];
     if (!find_full_name(path, to, out))
-        return NULL;
+        return nullptr;
     find_way(from, to, way);
     way[strlen(way) - cut] = '\0';
     return json_or_fail(json_from_text(way), out);
@@ -248,10 +248,10 @@ json_t *transforms_document(const job *work, report *out)
     if (!job_path(work, OUTPUT_TRANSFORMS, 0, path, out) ||
         !find_full_name(output_is_stream(path) ? "-" : path, whole.own_name, out) ||
         !survey_lenses(work, &whole.lenses, out))
-        return NULL;
+        return nullptr;
     json_t *document = json_or_fail(json_object(), out);
     if (document && describe(&whole, document, out))
         return document;
     json_decref(document);
-    return NULL;
+    return nullptr;
 }

@@ -13,7 +13,7 @@ const char *view_word(const request *asked, size_t index)
 {
     const bool has_sides = asked->given[OPTION_VIEWS] && !asked->views.takes_cameras &&
                            asked->views.set.layout == CHIRAL_VIEWS_SIDES;
-    return has_sides ? chiral_views_side_name((uint32_t)index) : NULL;
+    return has_sides ? chiral_views_side_name((uint32_t)index) : nullptr;
 }
 
 static bool make_room(job *work, size_t count, report *out)
@@ -65,7 +65,7 @@ static bool take_calibrated(job *work, report *out)
         if (!chiral_viewport_from_calibration(chiral_scene_basis(shot->scene),
                                               &shot->calibrations[i], &seen, &out->error))
             return false;
-        work->views[i] = (viewpoint){seen.camera, CHIRAL_NONE, seen.width, seen.height, NULL};
+        work->views[i] = (viewpoint){seen.camera, CHIRAL_NONE, seen.width, seen.height, nullptr};
     }
     return work->view_count == 1 || patterns_check_views(work->patterns, out);
 }
@@ -100,6 +100,6 @@ bool job_place_views(job *work, report *out)
                                                 : surround(work, out);
     if (!make_room(work, 1, out))
         return false;
-    work->views[0] = viewpoint_of(&work->shot, NULL);
+    work->views[0] = viewpoint_of(&work->shot, nullptr);
     return true;
 }

@@ -14,7 +14,7 @@ static bool load_side(matched_pair *pair, int side, const request *asked, report
         own->basis = asked->match_bases[side];
     }
     pair->scenes[side] = input_load(own, out);
-    return pair->scenes[side] != NULL;
+    return pair->scenes[side] != nullptr;
 }
 
 /* One of the two may be the other's pose, baked. */
@@ -23,7 +23,7 @@ static bool choose_moments(matched_pair *pair, report *out)
     for (int side = 0; side < 2; side++) {
         if (chiral_scene_count(pair->scenes[side], CHIRAL_KIND_ANIMATION) == 0 &&
             pair->sides[!side].given[OPTION_ANIMATION])
-            pair->sides[side].given[OPTION_ANIMATION] = NULL;
+            pair->sides[side].given[OPTION_ANIMATION] = nullptr;
         if (!input_moment(&pair->sides[side], pair->scenes[side], &pair->options.moments[side],
                           out))
             return false;

@@ -27,7 +27,7 @@ static char *name_file(const char *input, const char *suffix, const char *ending
     const char *name = is_standard_input(input) ? "input" : input;
     char *path;
     return asprintf(&path, "%.*s%s%s", (int)length_without_ending(name), name, suffix, ending) < 0
-               ? NULL
+               ? nullptr
                : path;
 }
 
@@ -87,11 +87,11 @@ static bool keeps_its_numbers(const matched_pair *pair)
     chiral_load_options load = input_load_options(&pair->sides[1]);
     load.basis = &pair->result.basis;
     chiral_scene *reread = is_standard_input(pair->sides[1].input)
-                               ? NULL
-                               : chiral_scene_load(pair->sides[1].input, &load, NULL);
+                               ? nullptr
+                               : chiral_scene_load(pair->sides[1].input, &load, nullptr);
     chiral_match again;
     bool is_same = reread &&
-                   chiral_scene_match(pair->scenes[0], reread, &pair->options, &again, NULL) &&
+                   chiral_scene_match(pair->scenes[0], reread, &pair->options, &again, nullptr) &&
                    again.found && mend_flips_faces(&again) == mend_flips_faces(&pair->result);
     for (int i = 0; is_same && i < 12; i++)
         is_same = again.b_from_a.m[i / 4][i % 4] == pair->result.b_from_a.m[i / 4][i % 4];
@@ -120,7 +120,7 @@ bool mend_add_command(const matched_pair *pair, report *out)
     const char *input = pair->sides[1].input;
     char *files[FILE_COUNT] = {name_file(input, "-plain", ".glb"),
                                name_file(input, "-mended", choose_ending(input))};
-    draft line = {0};
+    draft line = {};
     bool ok = files[PLAIN] && files[OUTPUT] ? draft_start(&line, out) : fail_memory(out);
     if (ok) {
         print_command(line.stream, pair, files);

@@ -104,7 +104,7 @@ static bool take_result(void *context, size_t task, json_t *record, report *out)
         ++*(is_current && count->run->asked->resume ? &count->current : &count->done);
         return manifest_append(&count->run->book, record, out);
     }
-    print_about(count, record, member_text(error, "message"), NULL);
+    print_about(count, record, member_text(error, "message"), nullptr);
     count->failed++;
     count->has_system_failure |= strcmp(member_text(error, "kind"), "system") == 0;
     if (count->run->asked->json)

@@ -28,7 +28,7 @@ typedef struct batch_task {
 bool batch_is_needed(const request *asked, const output_patterns *patterns);
 bool batch_run(const request *asked, const output_patterns *patterns, report *out);
 
-/* In a worker. Returns the task's record, or NULL if memory is out. */
+/* In a worker. Returns the task's record, or null if memory is out. */
 json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk);
 
 /* The sheet of all inputs: refusals before anything is drawn, and the file afterwards. The keys of

@@ -19,7 +19,7 @@
 typedef struct gathering {
     catalog *inputs;
     char here[PATH_MAX];
-    char *root; /* NULL before the first argument. */
+    char *root; /* Null before the first argument. */
 } gathering;
 
 bool has_many_inputs(const request *asked)
@@ -87,7 +87,7 @@ static bool count_unread(catalog *inputs, const char *path, report *out)
 void catalog_warn_of_unread(const catalog *inputs, report *out)
 {
     draft line;
-    if (json_object_size(inputs->unread) == 0 || !draft_start(&line, &(report){0}))
+    if (json_object_size(inputs->unread) == 0 || !draft_start(&line, &(report){}))
         return;
     const char *ending, *lead = "passed over files in formats that chiral does not read: ";
     const json_t *count;
@@ -95,14 +95,13 @@ void catalog_warn_of_unread(const catalog *inputs, report *out)
         fprintf(line.stream, "%s%.0f %s", lead, json_real_value(count), ending);
         lead = ", ";
     }
-    if (draft_finish(&line, &(report){0}))
+    if (draft_finish(&line, &(report){}))
         report_warn(out, line.text);
     free(line.text);
 }
 
-static bool visit_file(void *context, const char *path, const char *relative, report *out)
+static bool visit_file(void *context, const char *path, const char *, report *out)
 {
-    (void)relative;
     gathering *found = context;
     if (!chiral_path_is_input(path))
         return count_unread(found->inputs, path, out);
@@ -112,9 +111,8 @@ static bool visit_file(void *context, const char *path, const char *relative, re
 }
 
 /* As an input, it fails on its own and stops nothing else. */
-static bool visit_unreadable(void *context, const char *path, const char *relative, report *out)
+static bool visit_unreadable(void *context, const char *path, const char *, report *out)
 {
-    (void)relative;
     return add_entry(context, path, true, out);
 }
 
@@ -174,7 +172,7 @@ static bool add_lines(gathering *found, char *text, report *out)
 /* A list that has a zero byte in it is divided by those, and any other by lines. */
 static bool read_list(gathering *found, FILE *list, const char *name, report *out)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t capacity = 0;
     bool ok = true, has_zeros = false;
     for (ssize_t length; ok && (length = getdelim(&text, &capacity, '\0', list)) > 0;) {

@@ -5,7 +5,7 @@
 
 static bool run(const request *asked, report *out)
 {
-    output_patterns patterns = {0};
+    output_patterns patterns = {};
     const bool ok =
         patterns_read(&patterns, asked, has_many_inputs(asked), out) &&
         cameras_check_file(asked, has_many_inputs(asked), out) &&

@@ -48,7 +48,7 @@ static bool stake_claims(guard *watch, const output_patterns *patterns, report *
             char path[PATH_MAX];
             /* A name that is too long fails later, with its own input. */
             if (patterns->of[kind] &&
-                pattern_expand(patterns->of[kind], &first, path, &(report){0}) &&
+                pattern_expand(patterns->of[kind], &first, path, &(report){}) &&
                 !keys_add(&watch->claims, key_from_output(path), i, out))
                 return false;
         }
@@ -109,7 +109,7 @@ static json_t *list_side_files(void *context, const crew_desk *desk)
     const survey *search = context;
     chiral_load_options load = input_load_options(search->watch->asked);
     load.threads = desk->threads;
-    chiral_scene *scene = chiral_scene_load(surveyed_path(search, desk->task), &load, NULL);
+    chiral_scene *scene = chiral_scene_load(surveyed_path(search, desk->task), &load, nullptr);
     json_t *inodes = json_array();
     for (chiral_id id = 0; scene && id < chiral_scene_count(scene, CHIRAL_KIND_SIDE_FILE); id++) {
         const uint64_t inode = key_from_inode(chiral_scene_name(scene, CHIRAL_KIND_SIDE_FILE, id));
@@ -136,11 +136,9 @@ static bool protect(void *context, size_t task, json_t *inodes, report *out)
 }
 
 /* An input that cannot be loaded is reported when its turn comes to be drawn. */
-static bool pass_over(void *context, size_t task, json_t *note, const crew_loss *loss, report *out)
+static bool pass_over(void *context, size_t task, json_t *, const crew_loss *, report *out)
 {
-    (void)note;
-    (void)loss;
-    return protect(context, task, NULL, out);
+    return protect(context, task, nullptr, out);
 }
 
 bool guard_prepare(guard *watch, const output_patterns *patterns, const crew_orders *model,
@@ -155,7 +153,7 @@ bool guard_prepare(guard *watch, const output_patterns *patterns, const crew_ord
                                 .cores = model->cores,
                                 .time_limit = model->time_limit,
                                 .bar = &bar,
-                                .skipped = &(size_t){0},
+                                .skipped = &(size_t){},
                                 .context = &search,
                                 .perform = list_side_files,
                                 .weigh = weigh_surveyed,

@@ -44,7 +44,7 @@ key_table keys_find(const key_table *table, uint64_t key)
     }
     while (end < table->count && table->items[end].key == key)
         end++;
-    return (key_table){end > first ? table->items + first : NULL, end - first};
+    return (key_table){end > first ? table->items + first : nullptr, end - first};
 }
 
 uint64_t key_from_bytes(uint64_t key, const void *bytes, size_t size)
@@ -63,7 +63,7 @@ static uint64_t key_from_unicode(uint64_t key, const char *name, size_t length)
     const locale_t usual = uselocale(unicode);
     for (size_t taken; length > 0; name += taken, length -= taken) {
         wchar_t wide;
-        taken = mbrtowc(&wide, name, length, &(mbstate_t){0});
+        taken = mbrtowc(&wide, name, length, &(mbstate_t){});
         if (taken == 0 || taken > length) {
             taken = 1;
             wide = (uint8_t)*name;

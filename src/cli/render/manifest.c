@@ -42,13 +42,13 @@ static bool is_record(const json_t *line)
 /* Adds each record's place to the table, and passes over lines that a kill has torn. */
 static bool index_records(FILE *file, size_t number, key_table *table, report *out)
 {
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0, offset = 0;
-    bool ok = true;
-    rewind(file);
+    bool ok = fseek(file, 0, SEEK_SET) == 0 ||
+              fail_system(out, "a manifest cannot be read: %s", strerror(errno));
     for (ssize_t length; ok && (length = getline(&line, &capacity, file)) > 0;
          offset += (size_t)length) {
-        json_t *record = json_loadb(line, (size_t)length, 0, NULL);
+        json_t *record = json_loadb(line, (size_t)length, 0, nullptr);
         ok = !is_record(record) || keys_add(table, key_from_json(json_object_get(record, "name")),
                                             number << OFFSET_BITS | offset, out);
         json_decref(record);
@@ -60,8 +60,8 @@ static bool index_records(FILE *file, size_t number, key_table *table, report *o
 static json_t *read_record(FILE *file, size_t place)
 {
     const off_t offset = (off_t)(place & (((size_t)1 << OFFSET_BITS) - 1));
-    return fseeko(file, offset, SEEK_SET) == 0 ? json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)
-                                               : NULL;
+    return fseeko(file, offset, SEEK_SET) == 0 ? json_loadf(file, JSON_DISABLE_EOF_CHECK, nullptr)
+                                               : nullptr;
 }
 
 /* Another run may replace the file between the opening and the lock. A file system without locks
@@ -105,7 +105,7 @@ static bool index_earlier(manifest *book, const char *whole, report *out)
     for (size_t i = 0; i < strlen(whole) - strlen(ENDING); i++)
         end += sprintf(end, "%s%c", strchr("\\*?[]{},", whole[i]) ? "\\" : "", whole[i]);
     sprintf(end, "{,-[0-9]*-of-[0-9]*}%s", whole + strlen(whole) - strlen(ENDING));
-    if (glob(pattern, GLOB_BRACE, NULL, &book->earlier) == GLOB_NOSPACE)
+    if (glob(pattern, GLOB_BRACE, nullptr, &book->earlier) == GLOB_NOSPACE)
         return fail_memory(out);
     bool ok = true;
     for (size_t i = 0; ok && i < book->earlier.gl_pathc; i++) {
@@ -127,7 +127,7 @@ bool manifest_open(manifest *book, const char *whole, const request *asked, repo
         snprintf(shard, sizeof shard, "-%u-of-%u", asked->shard.number, asked->shard.count);
     const int stem = (int)(strlen(whole) - strlen(ENDING));
     if (asprintf(&book->path, "%.*s%s%s", stem, whole, shard, whole + stem) < 0) {
-        book->path = NULL;
+        book->path = nullptr;
         return fail_memory(out);
     }
     return make_folders_for(book->path, out) && open_locked(book, out) && take_over(book, out) &&
@@ -165,7 +165,7 @@ json_t *manifest_recall(const manifest *book, const char *name)
         if (i + 1 < found.count && found.items[i + 1].value >> OFFSET_BITS == number)
             continue;
         FILE *file = fopen(book->earlier.gl_pathv[number], "re");
-        json_t *record = file ? read_record(file, place) : NULL;
+        json_t *record = file ? read_record(file, place) : nullptr;
         if (file)
             fclose(file);
         /* Another shard may have rewritten its manifest since it was indexed. */
@@ -197,7 +197,7 @@ bool manifest_append(manifest *book, const json_t *record, report *out)
 /* The offsets of the records to keep, under keys that put them in order. */
 static bool choose_records(manifest *book, const catalog *inputs, key_table *kept, report *out)
 {
-    key_table ranks = {0}, records = {0};
+    key_table ranks = {}, records = {};
     bool ok = index_records(book->file, 0, &records, out);
     for (size_t i = 0; ok && i < inputs->count; i++)
         ok = keys_add(&ranks, key_from_text(inputs->entries[i].name), i + 1, out);
@@ -218,7 +218,7 @@ static bool choose_records(manifest *book, const catalog *inputs, key_table *kep
 
 static bool copy_lines(FILE *from, const key_table *kept, FILE *to)
 {
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < kept->count; i++)
@@ -267,7 +267,7 @@ bool manifest_compact(manifest *book, const catalog *inputs, report *out)
     struct stat status;
     if (!take_for_itself(book, &status))
         return true;
-    key_table kept = {0};
+    key_table kept = {};
     const bool ok = choose_records(book, inputs, &kept, out) && replace_with(book, &kept, out);
     free(kept.items);
     return ok;

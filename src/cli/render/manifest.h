@@ -26,7 +26,7 @@ bool manifest_open_beside(manifest *book, const output_patterns *patterns, const
                           report *out);
 void manifest_close(manifest *book);
 
-/* For --resume: the last record of the name in each earlier manifest. NULL if memory is out. */
+/* For --resume: the last record of the name in each earlier manifest. Null if memory is out. */
 json_t *manifest_recall(const manifest *book, const char *name);
 
 bool manifest_append(manifest *book, const json_t *record, report *out);

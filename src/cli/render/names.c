@@ -47,7 +47,7 @@ static bool drop_repeats(catalog *inputs, key_table *table, report *out)
         } else if (is_repeat(&inputs->entries[table->items[first].value], entry)) {
             free(entry->path);
             free(entry->name);
-            *entry = (catalog_entry){0};
+            *entry = (catalog_entry){};
         }
     }
     size_t kept = 0;
@@ -88,7 +88,7 @@ static bool tell_apart(catalog *inputs, key_table alike, report *out)
 
 bool catalog_settle_names(catalog *inputs, report *out)
 {
-    key_table table = {0};
+    key_table table = {};
     bool ok = drop_repeats(inputs, &table, out);
     /* A new name may be another input's, as where there is a part.stl.obj too. */
     for (bool has_changed = true; ok && has_changed;) {

@@ -13,9 +13,9 @@ bool overview_check(const batch *run, report *out)
     const request *asked = run->asked;
     char path[PATH_MAX];
     const file_list one = {&(output_file){.path = path, .kind = OUTPUT_SHEET}, 1};
-    return pattern_expand(run->patterns->overview, &(output_place){0}, path, out) &&
+    return pattern_expand(run->patterns->overview, &(output_place){}, path, out) &&
            guard_check(&run->watch, SIZE_MAX, &one, out) &&
-           sheet_plan(&(sheet){0}, run->inputs.count, asked->columns, asked->settings.width,
+           sheet_plan(&(sheet){}, run->inputs.count, asked->columns, asked->settings.width,
                       asked->settings.height, asked->limits.picture_side, out);
 }
 
@@ -28,7 +28,7 @@ static bool load_picture(const batch *run, const key_table *failed, size_t input
     const output_place first = {.name = run->inputs.entries[input].name,
                                 .view_word = view_word(run->asked, 0)};
     char path[PATH_MAX];
-    *picture = (chiral_image){0};
+    *picture = (chiral_image){};
     return keys_find(failed, input).count > 0 ||
            (pattern_expand(run->patterns->of[PASS_COLOR], &first, path, out) &&
             load(path, picture, &out->error));
@@ -73,11 +73,11 @@ static bool fill(const batch *run, const key_table *failed, sheet *grid, report 
 bool overview_write(const batch *run, key_table *failed, report *out)
 {
     char path[PATH_MAX];
-    if (!pattern_expand(run->patterns->overview, &(output_place){0}, path, out))
+    if (!pattern_expand(run->patterns->overview, &(output_place){}, path, out))
         return false;
     chiral_file_tidy(path);
     keys_sort(failed);
-    sheet grid = {0};
+    sheet grid = {};
     const bool ok = plan(run, failed, &grid, out) && sheet_start(&grid, out) &&
                     fill(run, failed, &grid, out) && make_folders_for(path, out) &&
                     output_save_png(&grid.image, path, run->asked->threads, out);

@@ -91,7 +91,7 @@ bool record_add_sources(json_t *record, const job *work, struct timespec read_at
 {
     size_t count = 0;
     const char **paths = view_sources(&work->shot, work->asked, &count, out);
-    json_t *sources = paths ? json_array() : NULL;
+    json_t *sources = paths ? json_array() : nullptr;
     for (size_t i = 0; paths && i < count; i++) {
         json_t *stamp =
             has_changed_since(paths[i], read_at) ? json_null() : stamp_of(paths[i], true);
@@ -241,7 +241,7 @@ bool record_find_kept(json_t *earlier, const json_t *record, file_list *files, r
     json_array_foreach (earlier, i, each)
         has_rival |= !is_same_job(each, record);
 
-    key_table vouched = {0};
+    key_table vouched = {};
     json_array_foreach (earlier, i, each) {
         if (!ok || !is_same_job(each, record))
             continue;

@@ -15,7 +15,7 @@ enum { RECIPE_SIZE = 17 };
 void recipe_from_request(const request *asked, const output_patterns *patterns,
                          char recipe[RECIPE_SIZE]);
 
-/* With no outputs, no sources and no outcome yet. NULL if memory is out. */
+/* With no outputs, no sources and no outcome yet. Null if memory is out. */
 json_t *record_start(const char *input, const char *name, job_share share, const char *recipe);
 
 /* Adds the job's sources with their stamps. One that has changed since `read_at` gets a stamp that

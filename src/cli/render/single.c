@@ -15,7 +15,7 @@ static bool check_plain_names(const request *asked, const output_patterns *patte
     const char *paths[OUTPUT_KINDS];
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
         paths[kind] =
-            patterns->of[kind] && !strchr(patterns->of[kind], '{') ? patterns->of[kind] : NULL;
+            patterns->of[kind] && !strchr(patterns->of[kind], '{') ? patterns->of[kind] : nullptr;
     return patterns->makes_folders ||
            outputs_check_files(paths, OUTPUT_KINDS, &asked->input, 1, out);
 }
@@ -49,8 +49,8 @@ static bool write_on_record(const job *work, const file_list *files, struct time
         json_decref(record);
         return false;
     }
-    manifest book = {0};
-    report ignored = {0};
+    manifest book = {};
+    report ignored = {};
     const bool is_open = manifest_open_beside(&book, work->patterns, work->asked, &ignored);
     if (is_open)
         manifest_append(&book, record, &ignored);
@@ -59,7 +59,7 @@ static bool write_on_record(const job *work, const file_list *files, struct time
     if (is_open && (is_half_done || !manifest_withdraw(&book)) &&
         record_conclude(record, out, (now_ms() - start_ms) / 1000, &ignored) &&
         manifest_append(&book, record, &ignored))
-        manifest_compact(&book, &(catalog){0}, &ignored);
+        manifest_compact(&book, &(catalog){}, &ignored);
     manifest_close(&book);
     json_decref(record);
     return ok;
@@ -83,10 +83,10 @@ bool single_run(const request *asked, const output_patterns *patterns, report *o
     snprintf(name, sizeof name, "%.*s",
              (int)(has_namesake(asked->input) ? strlen(file) : length_without_ending(file)), file);
     job work = {.asked = asked, .patterns = patterns, .name = name};
-    file_list files = {0};
+    file_list files = {};
     struct timespec read_at;
     clock_gettime(CLOCK_REALTIME, &read_at);
-    const bool ok = check_plain_names(asked, patterns, out) && job_open(&work, NULL, out) &&
+    const bool ok = check_plain_names(asked, patterns, out) && job_open(&work, nullptr, out) &&
                     files_list(&work, (job_share){0, 1}, &files, out) &&
                     files_prepare(&work, &files, out) && write_files(&work, &files, read_at, out) &&
                     report_job(&work, &files, out);

@@ -20,7 +20,7 @@ static void do_job(const batch *run, batch_task task, const crew_desk *desk, jso
     asked.input = entry->path;
     asked.threads = desk->threads;
     job work = {.asked = &asked, .patterns = run->patterns, .name = entry->name};
-    file_list files = {0};
+    file_list files = {};
     /* The environment was read when the run started. */
     struct timespec read_at = run->started;
     if (!run->environment)
@@ -39,7 +39,7 @@ static json_t *find_current(const json_t *earlier, const json_t *record)
     for (size_t i = 0; i < json_array_size(earlier); i++)
         if (record_is_current(json_array_get(earlier, i), record))
             return json_array_get(earlier, i);
-    return NULL;
+    return nullptr;
 }
 
 json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk)
@@ -48,7 +48,7 @@ json_t *task_perform(const batch *run, batch_task task, const crew_desk *desk)
     const catalog_entry *entry = &run->inputs.entries[task.input];
     json_t *record = record_start(entry->path, entry->name, task.share, run->recipe);
     json_t *earlier = manifest_recall(&run->book, entry->name);
-    json_t *current = find_current(earlier, record), *result = NULL;
+    json_t *current = find_current(earlier, record), *result = nullptr;
     report log;
     const bool is_ready = report_start(&log) && record && earlier;
     log.is_quiet = true;

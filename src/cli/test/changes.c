@@ -73,7 +73,8 @@ static uint32_t pixel_changes(const inquiry *job, size_t pixel)
     const int32_t before = job->before[pixel], after = job->after[pixel];
     if ((before == 0) != (after == 0))
         return CHANGE_SILHOUETTE;
-    const patch_state *state = before ? &job->patches[job->pair->expected->patches[pixel]] : NULL;
+    const patch_state *state =
+        before ? &job->patches[job->pair->expected->patches[pixel]] : nullptr;
     if (state && state->changes && before != after)
         return CHANGE_SILHOUETTE;
     if (state && state->changes && !state->has_gaps && !state->has_strangers)

@@ -33,7 +33,7 @@ bool changes_find(const view_pair *pair, uint64_t allowed, parts *all, uint64_t 
                   report *out);
 
 /* A set's names as an array, and as a phrase such as "depth and normals" or "only colour". Colour
- * follows from any other change, and is then left out. NULL if memory is out. */
+ * follows from any other change, and is then left out. Null if memory is out. */
 json_t *json_from_changes(uint32_t changes);
 json_t *json_phrase_from_changes(uint32_t changes);
 

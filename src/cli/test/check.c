@@ -41,7 +41,7 @@ static bool count_changes(const check *job, const json_t *entry, const chiral_im
 {
     subject *tested = job->tested;
     const chiral_target actual = buffers_target(&tested->buffers);
-    survey stored = {0};
+    survey stored = {};
     const view_pair pair = {expected->pixels, &stored, &actual, job->tolerance->channel};
     const bool is_read = record_read_survey(tested->record, entry, &stored, out);
     if (!is_read && out->error.status == CHIRAL_ERROR_INPUT)
@@ -256,7 +256,7 @@ static json_t *word_failure(const check *job)
 {
     const size_t views = json_object_size(job->tested->views);
     json_t *phrase = json_phrase_from_changes(job->changes);
-    json_t *message = !phrase ? NULL
+    json_t *message = !phrase ? nullptr
                       : views == 1 || job->failed_views == 0
                           ? json_sprintf("%s changed", json_string_value(phrase))
                           : json_sprintf("%s changed, in %zu of %zu views",

@@ -31,7 +31,8 @@ static bool check_request(const request *asked, report *out)
         if (path && !text_ends_with(path, reports[i].ending))
             return fail_usage(out, "%s: end the name %s in %s", options[reports[i].id].name, path,
                               reports[i].ending);
-        if (path && !(make_folders_for(path, out) && outputs_check_files(&path, 1, NULL, 0, out)))
+        if (path &&
+            !(make_folders_for(path, out) && outputs_check_files(&path, 1, nullptr, 0, out)))
             return false;
     }
     return true;

@@ -9,8 +9,8 @@ enum { MOST_GALLERY_BYTES = 48 << 20 };
 static json_t *json_from_picture(const chiral_image *image, uint32_t threads)
 {
     size_t size;
-    uint8_t *png = chiral_image_encode_png(image, threads, &size, NULL);
-    json_t *text = png ? json_from_bytes(png, size) : NULL;
+    uint8_t *png = chiral_image_encode_png(image, threads, &size, nullptr);
+    json_t *text = png ? json_from_bytes(png, size) : nullptr;
     free(png);
     return text;
 }

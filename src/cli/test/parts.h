@@ -21,7 +21,7 @@ typedef struct parts {
     int32_t *instance_parts;     /* 0 until it is met. */
 } parts;
 
-/* Starts from all zeros, and with the parts in `recorded` unless that is NULL. Release it even if
+/* Starts from all zeros, and with the parts in `recorded` unless that is null. Release it even if
  * this fails. */
 bool parts_open(parts *all, const chiral_scene *scene, const json_t *recorded, report *out);
 void parts_close(parts *all);

@@ -35,7 +35,7 @@ static bool has_its_members(json_t *record, json_error_t *why)
 
 bool record_load(const char *path, bool may_be_damaged, json_t **record, report *out)
 {
-    *record = NULL;
+    *record = nullptr;
     FILE *file = fopen(path, "rb");
     if (!file && errno == ENOENT)
         return true;
@@ -70,7 +70,7 @@ bool record_save(json_t *record, const char *path, const char *input, report *ou
 
 bool record_find_input(const char *path, char input[FULL_PATH_SIZE])
 {
-    report ignored = {0};
+    report ignored = {};
     json_t *record;
     record_load(path, true, &record, &ignored);
     const char *way = member_text(record, "input");

@@ -7,7 +7,7 @@
 
 enum { RECORD_FORMAT = 1 };
 
-/* `*record` is NULL if there is no such file, or if it is damaged and `may_be_damaged`. */
+/* `*record` is null if there is no such file, or if it is damaged and `may_be_damaged`. */
 bool record_load(const char *path, bool may_be_damaged, json_t **record, report *out);
 
 /* Adds where the input is. */
@@ -19,7 +19,7 @@ bool record_find_input(const char *path, char input[FULL_PATH_SIZE]);
 /* Says that the record is damaged, and returns false. */
 bool record_fail(const char *path, const char *cause, report *out);
 
-/* One of the record's "views"; NULL if there is no record or no such view. */
+/* One of the record's "views"; null if there is no record or no such view. */
 json_t *record_view(const json_t *record, const char *name);
 bool record_view_fits(const json_t *entry, const chiral_image *picture);
 

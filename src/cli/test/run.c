@@ -47,7 +47,7 @@ static void test_subject(subject *tested, report *log)
     if (tested->asked.update)
         subject_update(tested, test, log);
     else
-        subject_check(tested, test, tested->asked.given[OPTION_HTML] ? &shown : NULL, log);
+        subject_check(tested, test, tested->asked.given[OPTION_HTML] ? &shown : nullptr, log);
 }
 
 static json_t *perform(void *context, const crew_desk *desk)
@@ -55,7 +55,7 @@ static json_t *perform(void *context, const crew_desk *desk)
     const queue *line = context;
     const double start_ms = now_ms();
     report log;
-    subject tested = {0};
+    subject tested = {};
     const bool has_log = report_start(&log);
     log.is_quiet = true;
     if (has_log && subject_open(&tested, &line->job->tests, line->entries[desk->task].name,
@@ -120,9 +120,8 @@ static bool take_answer(void *context, size_t task, json_t *answer, report *out)
     return true;
 }
 
-static bool take_loss(void *context, size_t task, json_t *note, const crew_loss *loss, report *out)
+static bool take_loss(void *context, size_t task, json_t *, const crew_loss *loss, report *out)
 {
-    (void)note;
     if (!loss)
         return true;
     report log;
@@ -147,7 +146,7 @@ bool test_run_all(test_run *job, report *out)
                                 .cores = crew_count_cores(job->tests.asked->threads, out),
                                 .time_limit = INFINITY,
                                 .bar = &line.bar,
-                                .skipped = &(size_t){0},
+                                .skipped = &(size_t){},
                                 .context = &line,
                                 .perform = perform,
                                 .weigh = weigh,

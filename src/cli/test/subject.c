@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The faces of a cube and its corners. Every direction is within 37 degrees of one of them. */
-#define CORNER 54.7356103172453
+static constexpr double CORNER = 54.7356103172453;
 static const struct {
     const char *name;
     chiral_spherical direction;
@@ -146,7 +146,7 @@ json_t *subject_measure(const subject *tested, report *out)
     const chiral_scene *scene = tested->shot.scene;
     chiral_bounds box;
     if (!chiral_scene_bounds(scene, tested->shot.moments, 1, &box, &out->error))
-        return NULL;
+        return nullptr;
     json_t *measures = json_pack("{s:I, s:[oo]}", "triangles",
                                  (json_int_t)chiral_scene_inspect(scene).drawn.triangles, "bounds",
                                  json_from_vector(box.min), json_from_vector(box.max));

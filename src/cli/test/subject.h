@@ -19,7 +19,7 @@ typedef struct subject {
     parts nodes;
 
     char record_path[PATH_MAX];
-    json_t *record; /* NULL if there is none. */
+    json_t *record; /* Null if there is none. */
 } subject;
 
 /* Loads the input and lists its views. Close it even if this fails. */
@@ -34,11 +34,11 @@ bool subject_aim(subject *tested, const char *view_name, const json_t *recorded,
 bool subject_draw(subject *tested, report *out);
 chiral_image subject_picture(const subject *tested);
 
-/* {"triangles", "bounds"} as they are now. NULL on failure. */
+/* {"triangles", "bounds"} as they are now. Null on failure. */
 json_t *subject_measure(const subject *tested, report *out);
 
 /* These add "status" and their findings to `result`. A failure adds its pictures to the gallery,
- * unless that is NULL. */
+ * unless that is null. */
 typedef struct gallery gallery;
 bool subject_check(subject *tested, json_t *result, gallery *pictures, report *out);
 bool subject_update(subject *tested, json_t *result, report *out);

@@ -85,7 +85,7 @@ static bool visit_input(void *context, const char *path, const char *relative, r
 static bool note_parts(search *found, const char *name, const char *path, report *out)
 {
     const chiral_load_options load = input_load_options(found->tests->asked);
-    chiral_scene *scene = chiral_scene_load(path, &load, NULL);
+    chiral_scene *scene = chiral_scene_load(path, &load, nullptr);
     if (!scene)
         return true;
     if (chiral_scene_inspect(scene).default_camera != CHIRAL_NONE)

@@ -112,13 +112,13 @@ json_t *survey_encode(const survey *taken)
 {
     struct libdeflate_compressor *packer = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     if (!packer)
-        return NULL;
+        return nullptr;
     const size_t size = block_size(taken, taken->patch_count);
     const size_t room = libdeflate_zlib_compress_bound(packer, size);
     uint8_t *packed = malloc(room);
     json_t *text = packed ? json_from_bytes(packed, libdeflate_zlib_compress(packer, taken->parts,
                                                                              size, packed, room))
-                          : NULL;
+                          : nullptr;
     free(packed);
     libdeflate_free_compressor(packer);
     return text;

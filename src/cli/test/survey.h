@@ -29,7 +29,7 @@ bool survey_decode(survey *stored, const char *text, uint32_t width, uint32_t he
                    size_t part_count, report *out);
 void survey_release(survey *released);
 
-/* The block, deflated, in base64. NULL if memory is out. */
+/* The block, deflated, in base64. Null if memory is out. */
 json_t *survey_encode(const survey *taken);
 
 bool survey_equals(const survey *a, const survey *b);

@@ -46,7 +46,7 @@ static bool has_input_gone(const suite *tests, const char *name)
 {
     char record[PATH_MAX], input[FULL_PATH_SIZE];
     struct stat status;
-    if (!suite_path(tests, name, "", RECORD_ENDING, record, &(report){0}) ||
+    if (!suite_path(tests, name, "", RECORD_ENDING, record, &(report){}) ||
         !record_find_input(record, input) || lstat(input, &status) == 0 || errno != ENOENT)
         return false;
     for (size_t i = 0; i < tests->asked->input_count; i++)

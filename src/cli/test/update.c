@@ -44,8 +44,8 @@ static bool update_picture(const subject *tested, const char *view_name, json_t 
         return false;
     const chiral_image picture = subject_picture(tested);
     chiral_image old;
-    const bool is_current =
-        chiral_image_load(path, &old, NULL) && chiral_image_compare(&old, &picture, NULL).matches;
+    const bool is_current = chiral_image_load(path, &old, nullptr) &&
+                            chiral_image_compare(&old, &picture, nullptr).matches;
     chiral_image_free(&old);
     return is_current ||
            (check_stranger(tested, path, out) && prepare_to_write(tested, path, result, out) &&
@@ -58,8 +58,8 @@ static json_t *surfaces_text(const subject *tested, const char *view_name, const
 {
     const json_t *old = record_view(tested->record, view_name);
     const chiral_image picture = subject_picture(tested);
-    survey stored = {0};
-    report ignored = {0};
+    survey stored = {};
+    report ignored = {};
     const bool is_current = record_view_fits(old, &picture) &&
                             record_read_survey(tested->record, old, &stored, &ignored) &&
                             survey_equals(&stored, taken);
@@ -72,7 +72,7 @@ static bool record_view_anew(const subject *tested, const char *view_name, json_
 {
     const chiral_target target = buffers_target(&tested->buffers);
     const chiral_image picture = subject_picture(tested);
-    survey taken = {0};
+    survey taken = {};
     const bool ok = survey_take(&taken, &target, picture.width, picture.height, out) &&
                     (json_object_set_new(
                          views, view_name,
@@ -96,7 +96,7 @@ static bool fill_record(subject *tested, json_t *record, json_t *result, report 
     const char *name;
     json_t *source;
     json_object_foreach (tested->views, name, source) {
-        if (!subject_aim(tested, name, NULL, out) || !subject_draw(tested, out) ||
+        if (!subject_aim(tested, name, nullptr, out) || !subject_draw(tested, out) ||
             !update_picture(tested, name, result, out) ||
             !record_view_anew(tested, name, json_object_get(record, "views"), out))
             return false;
@@ -124,7 +124,7 @@ bool subject_update(subject *tested, json_t *result, report *out)
     const bool ok =
         (record || fail_memory(out)) && json_add(result, json_pack("{s:[]}", "written"), out) &&
         record_load(tested->record_path, true, &tested->record, out) &&
-        parts_open(&tested->nodes, tested->shot.scene, NULL, out) &&
+        parts_open(&tested->nodes, tested->shot.scene, nullptr, out) &&
         fill_record(tested, record, result, out) && update_record(tested, record, result, out);
     json_decref(record);
     const size_t written = json_array_size(json_object_get(result, "written"));

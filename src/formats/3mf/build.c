@@ -39,7 +39,7 @@ static bool resolve(const threemf_file *file, threemf_component *component)
 static const slicer_object *divided(const threemf_file *file, const threemf_object *object)
 {
     const slicer_object *notes = threemf_slicer_object(file, object);
-    return notes && notes->divides_its_mesh ? notes : NULL;
+    return notes && notes->divides_its_mesh ? notes : nullptr;
 }
 
 static void begin_measuring(builder *job, uint32_t index)
@@ -119,11 +119,11 @@ static bool add_node(const reader *source, const chiral_node *node, chiral_id *i
     if (node->mesh != CHIRAL_NONE &&
         !reader_check_room(source, 1, scene->meshes.items[node->mesh].element_count))
         return false;
-    *id = chiral_scene_add_node(scene, node, NULL);
+    *id = chiral_scene_add_node(scene, node, nullptr);
     return *id != CHIRAL_NONE || reader_fail_memory(source);
 }
 
-/* `outer` is NULL for an item. `volume` may be. */
+/* `outer` is null for an item. `volume` may be. */
 static bool place(builder *job, const threemf_component *component, const placed_object *outer,
                   const slicer_volume *volume)
 {
@@ -136,7 +136,7 @@ static bool place(builder *job, const threemf_component *component, const placed
     chiral_node node = chiral_node_default();
     node.name = object->name;
     node.parent = outer ? outer->node : file->source->parent;
-    take_notes(notes ? &notes->whole : NULL, &node.name, &placed.filament);
+    take_notes(notes ? &notes->whole : nullptr, &node.name, &placed.filament);
     take_notes(threemf_slicer_volume(file, notes, 0, object->id), &node.name, &placed.filament);
     take_notes(volume, &node.name, &placed.filament);
 
@@ -172,7 +172,7 @@ static bool add_volumes(builder *job, const placed_object *outer)
         take_notes(volume, &node.name, &filament);
         if (!threemf_get_mesh(file, (uint32_t)(outer->object - file->objects.items),
                               volume->triangles, filament, &node.mesh) ||
-            !add_node(file->source, &node, &(chiral_id){0}))
+            !add_node(file->source, &node, &(chiral_id){}))
             return false;
     }
     return true;
@@ -195,7 +195,7 @@ static bool add_all(builder *job)
 {
     const threemf_file *file = job->file;
     for (size_t i = 0; i < file->items.count; i++)
-        if (!place(job, &file->items.items[i], NULL, NULL))
+        if (!place(job, &file->items.items[i], nullptr, nullptr))
             return false;
     for (size_t i = 0; i < job->placed.count; i++) {
         const placed_object outer = job->placed.items[i];

@@ -126,8 +126,8 @@ bool threemf_open_multi(void *user, const xml_element *element)
 {
     threemf_file *file = user;
     const group_recipe *recipe = &file->recipe;
-    uint32_t members[MOST_LAYERS] = {0};
-    if (!xml_get_wholes(element, "pindices", MOST_LAYERS, members, &(size_t){0}))
+    uint32_t members[MOST_LAYERS] = {};
+    if (!xml_get_wholes(element, "pindices", MOST_LAYERS, members, &(size_t){}))
         return false;
     stacker job = {.textured = threemf_property_or_white(file, NO_INDEX), .is_exact = true};
     for (size_t i = 0; i < recipe->count; i++) {

@@ -40,13 +40,13 @@ static bool copy_positions(const vec3 *positions, uint32_t count, raw_mesh *mesh
     for (uint32_t i = 0; i < count; i++)
         if (vec3_is_finite(positions[i]))
             bounds_include(&bounds, positions[i]);
-    mesh->origin = bounds_is_empty(&bounds) ? (vec3){0} : mesh_choose_origin(&bounds);
+    mesh->origin = bounds_is_empty(&bounds) ? (vec3){} : mesh_choose_origin(&bounds);
     for (size_t i = 0; narrowed && i < count; i++) {
         const vec3 local = vec3_sub(positions[i], mesh->origin);
         memcpy(narrowed + 3 * i, (float[]){(float)local.x, (float)local.y, (float)local.z},
                sizeof(float[3]));
     }
-    return narrowed != NULL;
+    return narrowed != nullptr;
 }
 
 static bool copy_triangles(const threemf_file *file, mesh_source *from, uint32_t first_vertex,
@@ -70,7 +70,7 @@ static bool copy_triangles(const threemf_file *file, mesh_source *from, uint32_t
         if (!threemf_extend_runs(mesh, material))
             return false;
     }
-    return corners != NULL;
+    return corners != nullptr;
 }
 
 static bool attach(const threemf_file *file, const mesh_source *from, vertex_attribute attribute,
@@ -83,7 +83,7 @@ static bool attach(const threemf_file *file, const mesh_source *from, vertex_att
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = from->triangles[i / 3].properties[i % 3];
         const threemf_property *property =
-            index == NO_INDEX ? NULL : &file->properties.items[index];
+            index == NO_INDEX ? nullptr : &file->properties.items[index];
         float value[4] = {1, 1, 1, 1};
         if (property && attribute == VERTEX_UV)
             memcpy(value, property->uv, sizeof property->uv);
@@ -92,7 +92,7 @@ static bool attach(const threemf_file *file, const mesh_source *from, vertex_att
         memcpy(values + i * width, value, width * sizeof *value);
     }
     const bool done =
-        raw_mesh_attach(file->source, mesh, CHIRAL_TRIANGLES, attribute, values, NULL);
+        raw_mesh_attach(file->source, mesh, CHIRAL_TRIANGLES, attribute, values, nullptr);
     free(values);
     return done;
 }
@@ -153,7 +153,7 @@ bool threemf_get_mesh(threemf_file *file, uint32_t object, index_range triangles
                             file->triangles.items + owner->triangles.first + triangles.first,
                         .count = triangles.count,
                         .plain = plain};
-    raw_mesh raw = {0};
+    raw_mesh raw = {};
     const bool done = add_mesh(file, &from, &raw, mesh);
     raw_mesh_release(&raw);
     return done && threemf_note(file, key, *mesh);

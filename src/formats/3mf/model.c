@@ -8,13 +8,13 @@
 #define SLIC3R "http://schemas.slic3r.org/3mf/2017/06"
 
 /* The core's second is that of the drafts before version 1.0. */
-static const char *const CORE[] = {SCHEMAS "core/2015/02", SCHEMAS "2013/01", NULL};
-static const char *const MATERIALS[] = {SCHEMAS "material/2015/02", NULL};
-static const char *const BEAMS[] = {SCHEMAS "beamlattice/2017/02", NULL};
+static const char *const CORE[] = {SCHEMAS "core/2015/02", SCHEMAS "2013/01", nullptr};
+static const char *const MATERIALS[] = {SCHEMAS "material/2015/02", nullptr};
+static const char *const BEAMS[] = {SCHEMAS "beamlattice/2017/02", nullptr};
 
 bool threemf_keep_text(threemf_file *file, const char *text, const char **copy)
 {
-    *copy = text ? arena_copy_text(&file->scratch, text, strlen(text)) : NULL;
+    *copy = text ? arena_copy_text(&file->scratch, text, strlen(text)) : nullptr;
     return *copy || !text || reader_fail_memory(file->source);
 }
 
@@ -23,7 +23,7 @@ bool threemf_define(threemf_file *file, const xml_element *element, threemf_key 
     threemf_key key = {kind.kind, {file->model}};
     if (!xml_need_whole(element, "id", &key.numbers[1]))
         return false;
-    if (threemf_find(file, key, &(chiral_id){0}))
+    if (threemf_find(file, key, &(chiral_id){}))
         return xml_fail(element, "id %u is used twice", key.numbers[1]);
     return threemf_note(file, key, (chiral_id)index);
 }
@@ -60,7 +60,7 @@ static bool check_extensions(const xml_element *element)
 static bool open_model(void *user, const xml_element *element)
 {
     static const char *const units[] = {"millimeter", "micron", "centimeter", "inch",
-                                        "foot",       "meter",  NULL};
+                                        "foot",       "meter",  nullptr};
     static const double millimetres[] = {1, 0.001, 10, 25.4, 304.8, 1000};
     threemf_file *file = user;
     int unit = 0;
@@ -73,7 +73,7 @@ static bool open_model(void *user, const xml_element *element)
 static bool open_object(void *user, const xml_element *element)
 {
     static const char *const types[] = {"model",        "surface", "support",
-                                        "solidsupport", "other",   NULL};
+                                        "solidsupport", "other",   nullptr};
     enum { FIRST_HIDDEN_TYPE = 2 };
     threemf_file *file = user;
     threemf_object object = {.model = file->model,
@@ -100,9 +100,9 @@ static bool open_vertex(void *user, const xml_element *element)
     threemf_file *file = user;
     vec3 position;
     LAST(file->objects).vertices.count++;
-    return xml_get_numbers(element, "x", 1, &position.x, NULL) &&
-           xml_get_numbers(element, "y", 1, &position.y, NULL) &&
-           xml_get_numbers(element, "z", 1, &position.z, NULL) &&
+    return xml_get_numbers(element, "x", 1, &position.x, nullptr) &&
+           xml_get_numbers(element, "y", 1, &position.y, nullptr) &&
+           xml_get_numbers(element, "z", 1, &position.z, nullptr) &&
            THREEMF_PUSH(file, vertices, position);
 }
 
@@ -143,17 +143,16 @@ static bool open_triangle(void *user, const xml_element *element)
                             triangle.vertices[i], object->vertices.count);
     }
     const char *paint = xml_text_in(element, SLIC3R, "mmu_segmentation");
-    file->has_prusa_paint |= paint != NULL;
+    file->has_prusa_paint |= paint != nullptr;
     paint = paint ? paint : xml_text(element, "paint_color");
     object->triangles.count++;
     return read_properties(file, element, triangle.properties) &&
-           threemf_keep_text(file, paint && *paint ? paint : NULL, &triangle.paint) &&
+           threemf_keep_text(file, paint && *paint ? paint : nullptr, &triangle.paint) &&
            THREEMF_PUSH(file, triangles, triangle);
 }
 
-static bool open_beamlattice(void *user, const xml_element *element)
+static bool open_beamlattice(void *, const xml_element *element)
 {
-    (void)user;
     return xml_warn(element, "beams are not drawn; export the model as a mesh");
 }
 
@@ -177,7 +176,7 @@ static bool read_component(threemf_file *file, const xml_element *element,
     const char *path = xml_text_in(element, PRODUCTION, "path");
     *component = (threemf_component){.model = file->model};
     if (!xml_need_whole(element, "objectid", &component->id) ||
-        (transform && *transform && !xml_get_numbers(element, "transform", 12, numbers, NULL)))
+        (transform && *transform && !xml_get_numbers(element, "transform", 12, numbers, nullptr)))
         return false;
     for (int i = 0; i < 12; i++)
         component->transform.m[i % 3][i / 3] = numbers[i];
@@ -214,7 +213,7 @@ static const xml_rule rules[] = {
     {"compositematerials", MATERIALS, "composite", threemf_open_composite},
     {"basematerials", CORE, "base", threemf_open_base},
     {"", CORE, "model", open_model},
-    {"model", CORE, "resources", NULL},
+    {"model", CORE, "resources", nullptr},
     {"resources", CORE, "basematerials", threemf_open_group},
     {"resources", MATERIALS, "colorgroup", threemf_open_group},
     {"resources", MATERIALS, "texture2d", threemf_open_texture2d},
@@ -222,13 +221,13 @@ static const xml_rule rules[] = {
     {"resources", MATERIALS, "compositematerials", threemf_open_compositematerials},
     {"resources", MATERIALS, "multiproperties", threemf_open_multiproperties},
     {"resources", CORE, "object", open_object},
-    {"object", CORE, "mesh", NULL},
-    {"mesh", CORE, "vertices", NULL},
-    {"mesh", CORE, "triangles", NULL},
+    {"object", CORE, "mesh", nullptr},
+    {"mesh", CORE, "vertices", nullptr},
+    {"mesh", CORE, "triangles", nullptr},
     {"mesh", BEAMS, "beamlattice", open_beamlattice},
-    {"object", CORE, "components", NULL},
+    {"object", CORE, "components", nullptr},
     {"components", CORE, "component", open_component},
-    {"model", CORE, "build", NULL},
+    {"model", CORE, "build", nullptr},
     {"build", CORE, "item", open_item},
     {0},
 };

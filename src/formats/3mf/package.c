@@ -67,11 +67,11 @@ bool package_open(package *opened, const reader *source)
     if (!plugin_load(ZIP_LIBRARY, names, COUNT_OF(names), &opened->zip, &why))
         return fail(source->error, why.status, "%s: %s", source->name, why.message);
 
-    zip_error_t error = {0};
+    zip_error_t error = {};
     errno = 0;
     zip_source_t *bytes =
         opened->zip.source_buffer_create(source->file.bytes, source->file.size, 0, &error);
-    opened->archive = bytes ? opened->zip.open_from_source(bytes, ZIP_RDONLY, &error) : NULL;
+    opened->archive = bytes ? opened->zip.open_from_source(bytes, ZIP_RDONLY, &error) : nullptr;
     if (opened->archive)
         return list_parts(opened);
     opened->zip.source_free(bytes);

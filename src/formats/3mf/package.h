@@ -22,7 +22,7 @@
 typedef struct package {
     const reader *source;
     struct {
-#define POINTER(name) __typeof__(zip_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define POINTER(name) typeof(zip_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
         ZIP_FUNCTIONS(POINTER)
 #undef POINTER
     } zip;

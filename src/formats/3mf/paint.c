@@ -47,7 +47,7 @@ static uint32_t next_digit(stroke_reader *strokes)
 {
     static const char digits[] = "0123456789abcdef";
     const char *digit =
-        strokes->at > strokes->start ? strchr(digits, text_lower(*--strokes->at)) : NULL;
+        strokes->at > strokes->start ? strchr(digits, text_lower(*--strokes->at)) : nullptr;
     strokes->is_damaged |= !digit;
     return digit ? (uint32_t)(digit - digits) : 0;
 }
@@ -117,7 +117,7 @@ static bool add_middles(const painter *job, vertex_arrays *vertices)
 {
     uint32_t *placeholders = memory_allocate_zeroed(job->middles.count, sizeof *placeholders);
     const bool done =
-        placeholders && vertices_append_copies(vertices, placeholders, job->middles.count, NULL);
+        placeholders && vertices_append_copies(vertices, placeholders, job->middles.count, nullptr);
     free(placeholders);
     for (vertex_attribute kind = 0; done && kind < VERTEX_ATTRIBUTE_COUNT; kind++) {
         for (size_t i = 0; vertices->values[kind] && i < job->middles.count; i++) {
@@ -157,7 +157,7 @@ bool threemf_apply_paint(threemf_file *file, const threemf_triangle *triangles, 
     job.painted.vertices = mesh->vertices;
     job.painted.has_made_up_normals = mesh->has_made_up_normals;
     job.painted.corners[CHIRAL_TRIANGLES] = (uint32_t *)job.pieces.items;
-    mesh->vertices = (vertex_arrays){0};
+    mesh->vertices = (vertex_arrays){};
     raw_mesh_release(mesh);
     *mesh = job.painted;
     if (done && job.is_damaged)

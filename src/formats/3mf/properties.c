@@ -13,7 +13,7 @@ bool threemf_parse_color(text_span text, float color[4])
     memcpy(digits, text.start + 1, text.length - 1);
     if (digits[strspn(digits, "0123456789abcdefABCDEF")] != '\0')
         return false;
-    const uint32_t rgba = (uint32_t)strtoul(digits, NULL, 16);
+    const uint32_t rgba = (uint32_t)strtoul(digits, nullptr, 16);
     const chiral_color linear = chiral_color_from_srgb(rgba >> 8);
     memcpy(color, (float[]){linear.r, linear.g, linear.b, (float)(rgba & 255) / 255},
            sizeof(float[4]));
@@ -34,7 +34,7 @@ bool threemf_add_material(threemf_file *file, const chiral_material *material, c
     chiral_error why;
     if (!reader_charge(file->source, 1, sizeof(scene_material), &why))
         return reader_fail(file->source, "%s", why.message);
-    *id = chiral_scene_add_material(file->source->scene, material, NULL);
+    *id = chiral_scene_add_material(file->source->scene, material, nullptr);
     return *id != CHIRAL_NONE || reader_fail_memory(file->source);
 }
 
@@ -93,7 +93,7 @@ bool threemf_add_member(threemf_file *file, threemf_property member)
 {
     if (member.material == CHIRAL_NONE) {
         if (file->tinted_material == CHIRAL_NONE &&
-            !threemf_add_plastic(file, NULL, WHITE.color, &file->tinted_material))
+            !threemf_add_plastic(file, nullptr, WHITE.color, &file->tinted_material))
             return false;
         member.material = file->tinted_material;
     }
@@ -133,7 +133,8 @@ bool threemf_open_tex2coord(void *user, const xml_element *element)
     threemf_file *file = user;
     threemf_property member = WHITE;
     double u, v;
-    if (!xml_get_numbers(element, "u", 1, &u, NULL) || !xml_get_numbers(element, "v", 1, &v, NULL))
+    if (!xml_get_numbers(element, "u", 1, &u, nullptr) ||
+        !xml_get_numbers(element, "v", 1, &v, nullptr))
         return false;
     member.uv[0] = (float)u;
     member.uv[1] = (float)(1 - v);
@@ -166,8 +167,8 @@ bool threemf_open_composite(void *user, const xml_element *element)
 {
     threemf_file *file = user;
     const group_recipe *recipe = &file->recipe;
-    double shares[MOST_LAYERS] = {0}, total = 0;
-    if (!xml_get_numbers(element, "values", MOST_LAYERS, shares, &(size_t){0}))
+    double shares[MOST_LAYERS] = {}, total = 0;
+    if (!xml_get_numbers(element, "values", MOST_LAYERS, shares, &(size_t){}))
         return false;
     for (size_t i = 0; i < recipe->count; i++)
         total += shares[i] = shares[i] > 0 ? math_min(shares[i], 1) : 0;

@@ -33,8 +33,8 @@ static bool open_relationship(void *user, const xml_element *element)
 static bool find_root(const threemf_file *file, chiral_id *root)
 {
     static const char *const spaces[] = {
-        "http://schemas.openxmlformats.org/package/2006/relationships", NULL};
-    static const xml_rule rules[] = {{"", spaces, "Relationships", NULL},
+        "http://schemas.openxmlformats.org/package/2006/relationships", nullptr};
+    static const xml_rule rules[] = {{"", spaces, "Relationships", nullptr},
                                      {"Relationships", spaces, "Relationship", open_relationship},
                                      {0}};
     root_search search = {&file->archive, CHIRAL_NONE};

@@ -62,7 +62,7 @@ static bool open_part(void *user, const xml_element *element)
 {
     threemf_file *file = user;
     slicer_object *owner = &LAST(file->slicer_objects);
-    slicer_volume volume = {0};
+    slicer_volume volume = {};
     set_role(&volume, xml_text(element, "subtype"));
     owner->volumes.count++;
     return xml_need_whole(element, "id", &volume.id) &&
@@ -97,7 +97,7 @@ static bool add_filament(threemf_file *file, text_span color_text)
     chiral_id material;
     threemf_parse_color(color_text, color);
     return file->filaments.count == MOST_FILAMENTS ||
-           (threemf_add_plastic(file, NULL, color, &material) &&
+           (threemf_add_plastic(file, nullptr, color, &material) &&
             THREEMF_PUSH(file, filaments, material));
 }
 
@@ -151,13 +151,13 @@ static bool read_prusa_filaments(threemf_file *file, byte_span settings)
 bool threemf_read_slicer_notes(threemf_file *file)
 {
     /* These files use prefixes that they never declare. */
-    static const xml_rule rules[] = {{"", NULL, "config", NULL},
-                                     {"config", NULL, "object", open_object},
-                                     {"object", NULL, "metadata", open_object_metadata},
-                                     {"object", NULL, "part", open_part},
-                                     {"part", NULL, "metadata", open_volume_metadata},
-                                     {"object", NULL, "volume", open_volume},
-                                     {"volume", NULL, "metadata", open_volume_metadata},
+    static const xml_rule rules[] = {{"", nullptr, "config", nullptr},
+                                     {"config", nullptr, "object", open_object},
+                                     {"object", nullptr, "metadata", open_object_metadata},
+                                     {"object", nullptr, "part", open_part},
+                                     {"part", nullptr, "metadata", open_volume_metadata},
+                                     {"object", nullptr, "volume", open_volume},
+                                     {"volume", nullptr, "metadata", open_volume_metadata},
                                      {0}};
     static const struct {
         const char *volumes, *settings;
@@ -186,19 +186,19 @@ const slicer_object *threemf_slicer_object(const threemf_file *file, const three
     const threemf_key key = {KEY_SLICER_OBJECT, {object->id}};
     return object->model == 0 && threemf_find(file, key, &index)
                ? &file->slicer_objects.items[index]
-               : NULL;
+               : nullptr;
 }
 
 const slicer_volume *threemf_slicer_volume(const threemf_file *file, const slicer_object *owner,
                                            uint32_t position, uint32_t id)
 {
     if (!owner)
-        return NULL;
+        return nullptr;
     /* Volumes that share a mesh share its id, and are told apart by their order. */
     const slicer_volume *volumes = file->slicer_volumes.items;
     if (position < owner->volumes.count && volumes[owner->volumes.first + position].id == id)
         return &volumes[owner->volumes.first + position];
     chiral_id index;
     const threemf_key key = {KEY_SLICER_VOLUME, {owner->whole.id, id}};
-    return threemf_find(file, key, &index) ? &volumes[index] : NULL;
+    return threemf_find(file, key, &index) ? &volumes[index] : nullptr;
 }

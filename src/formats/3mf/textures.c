@@ -6,7 +6,7 @@ enum { MOST_FLATTENED = 64 };
 
 static bool read_wrap(const xml_element *element, const char *name, chiral_wrap *wrap)
 {
-    static const char *const styles[] = {"wrap", "mirror", "clamp", "none", NULL};
+    static const char *const styles[] = {"wrap", "mirror", "clamp", "none", nullptr};
     static const chiral_wrap wraps[] = {CHIRAL_WRAP_REPEAT, CHIRAL_WRAP_MIRROR, CHIRAL_WRAP_CLAMP,
                                         CHIRAL_WRAP_CLAMP};
     int style = 0;
@@ -17,7 +17,7 @@ static bool read_wrap(const xml_element *element, const char *name, chiral_wrap 
 
 bool threemf_open_texture2d(void *user, const xml_element *element)
 {
-    static const char *const filters[] = {"nearest", "linear", "auto", NULL};
+    static const char *const filters[] = {"nearest", "linear", "auto", nullptr};
     threemf_file *file = user;
     threemf_texture texture = {.map = chiral_material_default().maps[CHIRAL_MAP_COLOR],
                                .material = CHIRAL_NONE};
@@ -72,7 +72,7 @@ static void blend_texels(const chiral_image *image, const layer_stack *stack)
 {
     float linear[256];
     srgb_fill_table(linear);
-    uint8_t last[4] = {0}, result[4] = {0};
+    uint8_t last[4] = {}, result[4] = {};
     const uint8_t *end = image->pixels + 4 * (size_t)image->width * image->height;
     for (uint8_t *pixel = image->pixels; pixel < end; pixel += 4) {
         if (pixel == image->pixels || memcmp(pixel, last, sizeof last) != 0) {

@@ -28,7 +28,7 @@ typedef struct threemf_component {
 
 typedef struct threemf_triangle {
     uint32_t vertices[3], properties[3];
-    const char *paint; /* A slicer's brush strokes, or NULL. */
+    const char *paint; /* A slicer's brush strokes, or null. */
 } threemf_triangle;
 
 typedef struct threemf_object {
@@ -153,7 +153,7 @@ bool threemf_read_models(threemf_file *file, chiral_id root);
 /* Notes the element's id as that of resource `index` of its kind. */
 bool threemf_define(threemf_file *file, const xml_element *element, threemf_key kind, size_t index);
 
-/* A copy in scratch memory. NULL stays NULL. */
+/* A copy in scratch memory. Null stays null. */
 bool threemf_keep_text(threemf_file *file, const char *text, const char **copy);
 
 /* properties.c: rules for the elements of these names. */
@@ -213,7 +213,7 @@ bool threemf_flatten_texture(threemf_file *file, const layer_stack *stack, uint3
 /* Reads what Bambu Studio, OrcaSlicer and PrusaSlicer keep beside the model. */
 bool threemf_read_slicer_notes(threemf_file *file);
 
-/* Both may give NULL. `position` is the component's within its object. */
+/* Both may give null. `position` is the component's within its object. */
 const slicer_object *threemf_slicer_object(const threemf_file *file, const threemf_object *object);
 const slicer_volume *threemf_slicer_volume(const threemf_file *file, const slicer_object *owner,
                                            uint32_t position, uint32_t id);

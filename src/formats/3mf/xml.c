@@ -56,15 +56,15 @@ static const xml_rule *find_rule(const xml_element *element, xml_name name)
     for (const xml_rule *rule = element->rules; rule->name; rule++)
         if (strcmp(rule->name, element->texts + name.local) == 0 &&
             strcmp(rule->parent, element->path[element->depth]) == 0)
-            return !*space || text_is_listed(space, rule->spaces) ? rule : NULL;
-    return NULL;
+            return !*space || text_is_listed(space, rule->spaces) ? rule : nullptr;
+    return nullptr;
 }
 
 static bool visit_tags(void *user, const xml_batch *batch)
 {
     xml_element *element = user;
     const xml_record *record = batch->record;
-    const xml_rule *rule = NULL;
+    const xml_rule *rule = nullptr;
     element->texts = record->texts.items;
     for (size_t i = 0; i < record->tags.count; i++) {
         const xml_tag *tag = &record->tags.items[i];
@@ -86,8 +86,8 @@ static bool visit_tags(void *user, const xml_batch *batch)
             continue;
         element->path[++element->depth] = rule->name;
         element->attributes =
-            tag->end > 0 ? record->attributes.items + (i > 0 ? tag[-1].end : 0) : NULL;
-        element->end = tag->end > 0 ? record->attributes.items + tag->end : NULL;
+            tag->end > 0 ? record->attributes.items + (i > 0 ? tag[-1].end : 0) : nullptr;
+        element->end = tag->end > 0 ? record->attributes.items + tag->end : nullptr;
         if (rule->open && !rule->open(element->user, element))
             return false;
     }
@@ -100,7 +100,7 @@ bool xml_read(const package *owner, chiral_id part, const xml_rule *rules, void 
     if (!package_begin(owner, part, &stream))
         return false;
     xml_element element = {owner->source, stream.name, rules, user, .path = {""}};
-    const bool done = xml_scan(&stream, rules->spaces != NULL, visit_tags, &element);
+    const bool done = xml_scan(&stream, rules->spaces != nullptr, visit_tags, &element);
     package_end(&stream);
     return done;
 }
@@ -120,13 +120,13 @@ static inline const xml_attribute *find_attribute(const xml_element *element, co
         if (is_same_name(element->texts + at->name.local, name) &&
             is_same_name(element->texts + at->name.space, space))
             return at;
-    return NULL;
+    return nullptr;
 }
 
 const char *xml_text_in(const xml_element *element, const char *space, const char *name)
 {
     const xml_attribute *found = find_attribute(element, space, name);
-    return found ? element->texts + found->text : NULL;
+    return found ? element->texts + found->text : nullptr;
 }
 
 const char *xml_namespace(const xml_element *element, const char *prefix)
@@ -165,7 +165,7 @@ static bool store_number(const xml_element *element, const char *name, double va
     return true;
 }
 
-/* Into whichever of `reals` and `wholes` is not NULL. */
+/* Into whichever of `reals` and `wholes` is not null. */
 static inline bool get_list(const xml_element *element, const char *name, size_t most,
                             double *reals, uint32_t *wholes, size_t *count)
 {
@@ -196,11 +196,11 @@ static inline bool get_list(const xml_element *element, const char *name, size_t
 bool xml_get_numbers(const xml_element *element, const char *name, size_t most, double *values,
                      size_t *count)
 {
-    return get_list(element, name, most, values, NULL, count);
+    return get_list(element, name, most, values, nullptr, count);
 }
 
 bool xml_get_wholes(const xml_element *element, const char *name, size_t most, uint32_t *values,
                     size_t *count)
 {
-    return get_list(element, name, most, NULL, values, count);
+    return get_list(element, name, most, nullptr, values, count);
 }

@@ -12,9 +12,9 @@ typedef struct xml_element xml_element;
 
 typedef struct xml_rule {
     const char *parent;        /* "" for the root. */
-    const char *const *spaces; /* They end with NULL. NULL in a part that has no namespaces. */
-    const char *name;          /* NULL ends a list of rules. */
-    bool (*open)(void *user, const xml_element *element); /* May be NULL. */
+    const char *const *spaces; /* They end with null. Null in a part that has no namespaces. */
+    const char *name;          /* Null ends a list of rules. */
+    bool (*open)(void *user, const xml_element *element); /* May be null. */
 } xml_rule;
 
 /* An element that no rule names is skipped with all that it holds. */
@@ -26,7 +26,7 @@ void xml_set_error(const xml_element *element, const char *format, ...) PRINTF_L
 bool xml_warn(const xml_element *element, const char *format, ...) PRINTF_LIKE(2)
     __attribute__((warn_unused_result));
 
-/* These give NULL if it is absent. Only an attribute with a prefix is in a namespace. */
+/* These give null if it is absent. Only an attribute with a prefix is in a namespace. */
 const char *xml_text_in(const xml_element *element, const char *space, const char *name);
 
 static inline const char *xml_text(const xml_element *element, const char *name)
@@ -39,11 +39,11 @@ const char *xml_namespace(const xml_element *element, const char *prefix);
 
 bool xml_require(const xml_element *element, const char *name);
 
-/* The position of the value among `words`, which end with NULL. */
+/* The position of the value among `words`, which end with null. */
 bool xml_get_choice(const xml_element *element, const char *name, const char *const *words,
                     int *choice);
 
-/* A list of up to `most` numbers. `count` gets how many there are; if it is NULL, the attribute is
+/* A list of up to `most` numbers. `count` gets how many there are; if it is null, the attribute is
  * required and must have them all. Whole numbers run from 0 to 2^31 - 1. */
 bool xml_get_numbers(const xml_element *element, const char *name, size_t most, double *values,
                      size_t *count);
@@ -52,12 +52,12 @@ bool xml_get_wholes(const xml_element *element, const char *name, size_t most, u
 
 static inline bool xml_get_whole(const xml_element *element, const char *name, uint32_t *value)
 {
-    return xml_get_wholes(element, name, 1, value, &(size_t){0});
+    return xml_get_wholes(element, name, 1, value, &(size_t){});
 }
 
 static inline bool xml_need_whole(const xml_element *element, const char *name, uint32_t *value)
 {
-    return xml_get_wholes(element, name, 1, value, NULL);
+    return xml_get_wholes(element, name, 1, value, nullptr);
 }
 
 #endif

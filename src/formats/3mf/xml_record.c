@@ -109,9 +109,8 @@ static void open_element(void *user, const char *name, const char **attributes)
         refuse(recorder, "elements that are nested too deep");
 }
 
-static void close_element(void *user, const char *name)
+static void close_element(void *user, const char *)
 {
-    (void)name;
     xml_recorder *recorder = user;
     recorder->depth--;
     recorder->last_end = event_end(recorder);
@@ -130,24 +129,21 @@ static void open_namespace(void *user, const char *prefix, const char *uri)
         refuse(recorder, "a namespace of over 256 bytes");
 }
 
-static void close_namespace(void *user, const char *prefix)
+static void close_namespace(void *user, const char *)
 {
-    (void)prefix;
     ((xml_recorder *)user)->declarations--;
 }
 
 /* Only a DTD can declare entities, which may expand without bound or name other files. */
-static void refuse_doctype(void *user, const char *name, const char *system_id,
-                           const char *public_id, int has_subset)
+static void refuse_doctype(void *user, const char *, const char *, const char *, int)
 {
-    (void)name, (void)system_id, (void)public_id, (void)has_subset;
     refuse(user, "a DOCTYPE, which 3MF forbids; entities are not expanded");
 }
 
 bool xml_recorder_open(xml_recorder *recorder, bool has_namespaces)
 {
     XML_Parser parser =
-        has_namespaces ? XML_ParserCreateNS(NULL, SEPARATOR) : XML_ParserCreate(NULL);
+        has_namespaces ? XML_ParserCreateNS(nullptr, SEPARATOR) : XML_ParserCreate(nullptr);
     *recorder = (xml_recorder){.parser = parser, .first_line = 1};
     if (!parser)
         return false;
@@ -163,7 +159,7 @@ bool xml_recorder_feed(xml_recorder *recorder, byte_span piece, bool is_last, xm
     record->tags.count = record->attributes.count = record->texts.count = 0;
     recorder->record = record;
     recorder->fed += (int64_t)piece.size;
-    recorder->is_out_of_memory |= !keep_text(record, "", &(size_t){0});
+    recorder->is_out_of_memory |= !keep_text(record, "", &(size_t){});
     errno = 0;
     const bool is_parsed =
         !recorder->is_out_of_memory &&

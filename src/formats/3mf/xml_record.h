@@ -44,7 +44,7 @@ typedef struct xml_recorder {
     XML_Parser parser;
     xml_record *record;
     uint64_t first_line; /* Of the piece. */
-    const char *refusal; /* What the text has that is well formed, but not read; or NULL. */
+    const char *refusal; /* What the text has that is well formed, but not read; or null. */
     bool is_out_of_memory;
 
     uint32_t depth;

@@ -40,7 +40,7 @@ typedef struct scanner {
 
 static size_t find_cut(const char *text, size_t from, size_t end)
 {
-    const char *found = from < end ? memmem(text + from, end - from, "/>", 2) : NULL;
+    const char *found = from < end ? memmem(text + from, end - from, "/>", 2) : nullptr;
     return found ? (size_t)(found - text) + 2 : end;
 }
 
@@ -80,9 +80,8 @@ static void try_piece(const scanner *scan, trial *piece)
     piece->record = record;
 }
 
-static void work_on_round(void *context, size_t index, uint32_t thread)
+static void work_on_round(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     scanner *scan = context;
     if (index == 0)
         scan->has_read_next = scan->stream->left == 0 || read_next_round(scan);

@@ -38,7 +38,7 @@ if(CHIRAL_DRACO AND CMAKE_CXX_COMPILER AND DRACO_ARCHIVE)
     enable_language(CXX)
     add_library(chiral_draco STATIC draco_decoder.cpp)
     set_target_properties(chiral_draco PROPERTIES
-        CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
+        CXX_STANDARD 23 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF CXX_VISIBILITY_PRESET hidden)
     target_include_directories(chiral_draco PRIVATE
         ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(chiral_draco PRIVATE ${DRACO_ARCHIVE})

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "buffers are used as they are");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "buffers are used as they are");
 
 /* Floats and integers both take four bytes, so one reader makes either. */
 typedef union number {
@@ -50,9 +50,9 @@ bool gltf_read_layout(const gltf_file *file, json_cursor reference, uint32_t wid
 {
     /* Nothing in glTF uses the two small matrices, so no set of widths has theirs. */
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4",
-                                        "MAT2",   "MAT3", "MAT4", NULL};
+                                        "MAT2",   "MAT3", "MAT4", nullptr};
     static const uint32_t type_widths[] = {1, 2, 3, 4, 0, 0, 16};
-    *layout = (gltf_layout){0};
+    *layout = (gltf_layout){};
     if (!json_require(reference) ||
         !gltf_follow(file, reference, GLTF_ACCESSOR, &layout->index, &layout->object))
         return false;
@@ -150,7 +150,7 @@ static const void *read_numbers(gltf_file *file, gltf_layout *layout, number_kin
         layout->count = accessor->count;
     else if (json_member(layout->object, "bufferView").value &&
              !locate(file, layout->object, layout, &run))
-        return NULL;
+        return nullptr;
     accessor->count = layout->count;
     accessor->width = layout->width;
 
@@ -163,12 +163,12 @@ static const void *read_numbers(gltf_file *file, gltf_layout *layout, number_kin
     const size_t total = (size_t)layout->count * layout->width;
     number *numbers = gltf_allocate(file, layout->object, total, sizeof *numbers);
     if (!numbers)
-        return NULL;
+        return nullptr;
     if (run.bytes)
         convert(layout, run, layout->count, kind, numbers);
     else
         memset(numbers, 0, total * sizeof *numbers);
-    return !sparse.value || apply_sparse(file, layout, sparse, kind, numbers) ? numbers : NULL;
+    return !sparse.value || apply_sparse(file, layout, sparse, kind, numbers) ? numbers : nullptr;
 }
 
 static bool are_finite(const number *numbers, size_t count)
@@ -194,7 +194,7 @@ bool gltf_read_floats(gltf_file *file, json_cursor reference, uint32_t widths,
                       gltf_accessor **accessor)
 {
     gltf_layout layout;
-    *accessor = NULL;
+    *accessor = nullptr;
     if (!reference.value)
         return true;
     if (!gltf_read_layout(file, reference, widths, &layout))
@@ -204,14 +204,14 @@ bool gltf_read_floats(gltf_file *file, json_cursor reference, uint32_t widths,
         return true;
     const void *numbers = read->floats = read_numbers(file, &layout, FLOATS);
     read->is_finite = numbers && are_finite(numbers, (size_t)read->count * read->width);
-    return numbers != NULL;
+    return numbers != nullptr;
 }
 
 bool gltf_read_integers(gltf_file *file, json_cursor reference, uint32_t widths,
                         gltf_accessor **accessor)
 {
     gltf_layout layout;
-    *accessor = NULL;
+    *accessor = nullptr;
     if (!reference.value)
         return true;
     if (!gltf_read_layout(file, reference, widths, &layout) ||
@@ -223,5 +223,5 @@ bool gltf_read_integers(gltf_file *file, json_cursor reference, uint32_t widths,
     read->integers = read_numbers(file, &layout, INTEGERS);
     if (read->integers)
         read->largest = find_largest(read->integers, (size_t)read->count * read->width);
-    return read->integers != NULL;
+    return read->integers != nullptr;
 }

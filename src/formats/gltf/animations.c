@@ -15,7 +15,7 @@ static bool read_target(const gltf_file *file, json_cursor channel, channel_targ
     chiral_id index;
     json_cursor node;
     int property = 0;
-    *target = (channel_target){0};
+    *target = (channel_target){};
     if (!json_get_object(channel) || !json_require(object) || !json_get_object(object) ||
         !gltf_follow(file, json_member(object, "node"), GLTF_NODE, &index, &node))
         return false;
@@ -92,7 +92,7 @@ static bool add_channel(gltf_file *file, json_cursor object, json_cursor sampler
     animation_channel channel = {.property = target.property, .width = target.width};
     size_t sampler_count;
     chiral_id sampler = 0;
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (!json_get_array(samplers, &sampler_count) || !json_require(reference) ||
         !json_get_index(reference, sampler_count, "samplers", &sampler) ||
         !read_keys(file, json_item(samplers, sampler), &channel, &fault))
@@ -117,7 +117,7 @@ static bool add_channel(gltf_file *file, json_cursor object, json_cursor sampler
 static bool add_animation(gltf_file *file, json_cursor object)
 {
     const json_cursor stated = json_member(object, "channels");
-    scene_animation animation = {0};
+    scene_animation animation = {};
     size_t count, room = 0;
     if (!json_get_name(json_member(object, "name"), &animation.name) ||
         !json_get_array(stated, &count))

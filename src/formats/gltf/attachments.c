@@ -19,7 +19,7 @@ static node_aim aim_of(chiral_id node)
 static bool read_lens(json_cursor camera, chiral_lens *lens)
 {
     static const char *const types[] = {
-        [CHIRAL_PERSPECTIVE] = "perspective", [CHIRAL_PARALLEL] = "orthographic", NULL};
+        [CHIRAL_PERSPECTIVE] = "perspective", [CHIRAL_PARALLEL] = "orthographic", nullptr};
     const json_cursor stated_type = json_member(camera, "type");
     int type = 0;
     if (!json_require(stated_type) || !json_get_choice(stated_type, types, &type))
@@ -105,7 +105,7 @@ static int compare_uses(const void *first, const void *second)
 bool gltf_read_attachments(gltf_file *file)
 {
     const gltf_list *nodes = &file->lists[GLTF_NODE];
-    camera_uses uses = {0};
+    camera_uses uses = {};
     bool valid = true;
     for (size_t i = 0; valid && i < nodes->count; i++)
         if (file->nodes[i].id != CHIRAL_NONE)

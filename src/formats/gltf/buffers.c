@@ -18,7 +18,7 @@ static bool fetch_uri(gltf_file *file, const char *uri, byte_span *bytes, const 
 static bool load_buffer(gltf_file *file, chiral_id index, json_cursor buffer)
 {
     const json_cursor stated_length = json_member(buffer, "byteLength");
-    const char *uri = NULL, *path = NULL;
+    const char *uri = nullptr, *path = nullptr;
     size_t length = 0;
     if (!json_require(stated_length) || !json_get_size(stated_length, &length) ||
         !json_get_text(json_member(buffer, "uri"), &uri))

@@ -30,7 +30,7 @@ static bool take_chunk(const reader *source, byte_span *rest, uint32_t *type, by
 bool gltf_split_container(const reader *source, byte_span *json, byte_span *binary_chunk)
 {
     const blob *file = &source->file;
-    glb_header header = {0};
+    glb_header header = {};
     memcpy(&header, file->bytes, file->size < sizeof header ? file->size : sizeof header);
     *json = (byte_span){file->bytes, file->size};
     if (header.magic != GLB_MAGIC)

@@ -6,29 +6,29 @@
 
 static const struct {
     const char *noun, *key;
-    const char *extension; /* That holds the array, or NULL for the root. */
+    const char *extension; /* That holds the array, or null for the root. */
 } KINDS[GLTF_KIND_COUNT] = {
-    [GLTF_ACCESSOR] = {"accessor", "accessors", NULL},
-    [GLTF_ANIMATION] = {"animation", "animations", NULL},
-    [GLTF_BUFFER] = {"buffer", "buffers", NULL},
-    [GLTF_CAMERA] = {"camera", "cameras", NULL},
-    [GLTF_IMAGE] = {"image", "images", NULL},
+    [GLTF_ACCESSOR] = {"accessor", "accessors", nullptr},
+    [GLTF_ANIMATION] = {"animation", "animations", nullptr},
+    [GLTF_BUFFER] = {"buffer", "buffers", nullptr},
+    [GLTF_CAMERA] = {"camera", "cameras", nullptr},
+    [GLTF_IMAGE] = {"image", "images", nullptr},
     [GLTF_LIGHT] = {"light", "lights", "KHR_lights_punctual"},
-    [GLTF_MATERIAL] = {"material", "materials", NULL},
-    [GLTF_MESH] = {"mesh", "meshes", NULL},
-    [GLTF_NODE] = {"node", "nodes", NULL},
-    [GLTF_SAMPLER] = {"sampler", "samplers", NULL},
-    [GLTF_SCENE] = {"scene", "scenes", NULL},
-    [GLTF_SKIN] = {"skin", "skins", NULL},
-    [GLTF_TEXTURE] = {"texture", "textures", NULL},
+    [GLTF_MATERIAL] = {"material", "materials", nullptr},
+    [GLTF_MESH] = {"mesh", "meshes", nullptr},
+    [GLTF_NODE] = {"node", "nodes", nullptr},
+    [GLTF_SAMPLER] = {"sampler", "samplers", nullptr},
+    [GLTF_SCENE] = {"scene", "scenes", nullptr},
+    [GLTF_SKIN] = {"skin", "skins", nullptr},
+    [GLTF_TEXTURE] = {"texture", "textures", nullptr},
     [GLTF_VARIANT] = {"variant", "variants", "KHR_materials_variants"},
-    [GLTF_VIEW] = {"buffer view", "bufferViews", NULL},
+    [GLTF_VIEW] = {"buffer view", "bufferViews", nullptr},
 };
 
 static void *allocate_results(gltf_file *file, gltf_kind kind, size_t size)
 {
     void *results = memory_allocate_zeroed(file->lists[kind].count + 1, size);
-    return results && arena_adopt(&file->scratch, results) ? results : NULL;
+    return results && arena_adopt(&file->scratch, results) ? results : nullptr;
 }
 
 void gltf_note_extras(const gltf_file *file, json_cursor object)
@@ -98,7 +98,7 @@ bool gltf_choose(const gltf_file *file, gltf_kind kind, const char *choice, chir
     while (found < list->count && strcmp(name_of(list, found), choice) != 0)
         found++;
     if (found == list->count && *choice && !choice[strspn(choice, "0123456789")])
-        found = strtoul(choice, NULL, 10);
+        found = strtoul(choice, nullptr, 10);
     if (found < list->count) {
         *index = (chiral_id)found;
         return true;
@@ -121,7 +121,7 @@ bool gltf_charge(gltf_file *file, json_cursor at, size_t count, size_t size)
 void *gltf_allocate(gltf_file *file, json_cursor at, size_t count, size_t size)
 {
     if (!gltf_charge(file, at, count, size))
-        return NULL;
+        return nullptr;
     void *block = arena_allocate(file->memory, count, size);
     if (!block)
         reader_fail_memory(file->source);

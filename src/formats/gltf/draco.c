@@ -35,7 +35,7 @@ static bool fill_indices(gltf_file *file, const gltf_layout *layout, const draco
         if (!store(draco_corner(mesh, corner), layout->component,
                    bytes + corner * layout->element_size))
             return json_fail(layout->object, "the Draco indices do not fit its componentType");
-    return bytes != NULL;
+    return bytes != nullptr;
 }
 
 static void dequantize(const draco_attribute *attribute, double values[4])
@@ -114,7 +114,7 @@ static bool unpack(gltf_file *file, json_cursor primitive, json_cursor extension
         return json_fail(extension, "the compressed data is damaged, or is not a mesh");
     bool valid = fill_indices(file, &indices, &mesh);
     const json_cursor ids = json_member(extension, "attributes");
-    for (json_cursor id = {0}; valid && json_next_member(ids, &id);) {
+    for (json_cursor id = {}; valid && json_next_member(ids, &id);) {
         const json_cursor reference = json_member(json_member(primitive, "attributes"), id.key);
         valid = !reference.value || fill_attribute(file, reference, id, &mesh);
     }
@@ -124,10 +124,8 @@ static bool unpack(gltf_file *file, json_cursor primitive, json_cursor extension
 
 #else
 
-static bool unpack(gltf_file *file, json_cursor primitive, json_cursor extension)
+static bool unpack(gltf_file *, json_cursor, json_cursor extension)
 {
-    (void)file;
-    (void)primitive;
     return json_fail(extension, "this chiral was built without Draco; install libdraco-dev and "
                                 "build it again, or export the model uncompressed");
 }
@@ -166,7 +164,7 @@ bool gltf_unpack_draco(gltf_file *file, json_cursor primitive, bool *is_unpacked
         return true;
     bool valid = note_lack(file, json_member(primitive, "indices"), is_unpacked);
     const json_cursor ids = json_member(extension, "attributes");
-    for (json_cursor id = {0}; valid && json_next_member(ids, &id);)
+    for (json_cursor id = {}; valid && json_next_member(ids, &id);)
         valid =
             note_lack(file, json_member(json_member(primitive, "attributes"), id.key), is_unpacked);
     return valid && (!*is_unpacked || unpack(file, primitive, extension));

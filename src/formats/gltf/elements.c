@@ -15,7 +15,7 @@ typedef enum primitive_mode {
 /* The vertices that a primitive lists, and how they make elements. */
 typedef struct vertex_list {
     primitive_mode mode;
-    const uint32_t *indices; /* NULL takes the vertices in order. */
+    const uint32_t *indices; /* Null takes the vertices in order. */
     uint32_t length;
 } vertex_list;
 
@@ -98,11 +98,11 @@ static bool rebuild_list(gltf_file *file, json_cursor primitive, const vertex_li
     chiral_mesh *mesh = &part->geometry;
     const uint32_t count = count_elements(list);
     uint32_t *indices = gltf_allocate(file, primitive, count, mesh->topology * sizeof *indices);
-    uint32_t *numbers = indices ? gltf_allocate(file, primitive, count, sizeof *numbers) : NULL;
+    uint32_t *numbers = indices ? gltf_allocate(file, primitive, count, sizeof *numbers) : nullptr;
     if (!numbers)
         return false;
 
-    dropped_elements dropped = {0};
+    dropped_elements dropped = {};
     uint32_t kept = 0;
     for (uint32_t element = 0; element < count; element++) {
         uint32_t *vertices = indices + (size_t)kept * mesh->topology;
@@ -128,7 +128,7 @@ bool gltf_read_elements(gltf_file *file, json_cursor primitive, bool ignore_mode
          !json_get_uint32(json_member(primitive, "mode"), 0, MODE_TRIANGLE_FAN, &mode)) ||
         !gltf_read_integers(file, json_member(primitive, "indices"), GLTF_SCALAR, &indices))
         return false;
-    const vertex_list list = {(primitive_mode)mode, indices ? indices->integers : NULL,
+    const vertex_list list = {(primitive_mode)mode, indices ? indices->integers : nullptr,
                               indices ? indices->count : positions->count};
     const chiral_topology topology = topology_of(list.mode);
     const uint32_t count = count_elements(&list);

@@ -24,7 +24,7 @@ static const char *const SUPPORTED[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
-    NULL,
+    nullptr,
 };
 
 /* Names that hold one of these change the picture. The rest carry metadata, behaviour, or another

@@ -42,7 +42,7 @@ typedef struct gltf_accessor {
 
     const float *repaired; /* The floats, with 0 for those that are not finite. */
     const float *colors;
-    const uint8_t *decompressed; /* Stands in for the buffer view, if it is not NULL. */
+    const uint8_t *decompressed; /* Stands in for the buffer view, if it is not null. */
 } gltf_accessor;
 
 /* What an image, a material, a mesh or a skin became in the scene. */
@@ -68,12 +68,12 @@ typedef struct gltf_node {
     bool is_taken;
     chiral_id stated_mesh;
     const char *name;
-    const chiral_trs *trs; /* NULL if it has a matrix, */
+    const chiral_trs *trs; /* Null if it has a matrix, */
     size_t matrix;         /* which is this one of the file's `matrices`. */
 
     chiral_id parent;      /* In the file's numbering. */
     chiral_id id;          /* CHIRAL_NONE outside the chosen scene. */
-    const gltf_mesh *mesh; /* NULL if it draws nothing. */
+    const gltf_mesh *mesh; /* Null if it draws nothing. */
     /* The nodes that show its mesh: itself, or its instances. */
     chiral_id first_drawn;
     uint32_t drawn_count;
@@ -172,7 +172,7 @@ typedef struct gltf_layout {
 bool gltf_read_layout(const gltf_file *file, json_cursor reference, uint32_t widths,
                       gltf_layout *layout);
 
-/* These give an accessor with its floats or its integers, or NULL for an absent reference. */
+/* These give an accessor with its floats or its integers, or null for an absent reference. */
 bool gltf_read_floats(gltf_file *file, json_cursor reference, uint32_t widths,
                       gltf_accessor **accessor);
 bool gltf_read_integers(gltf_file *file, json_cursor reference, uint32_t widths,
@@ -216,7 +216,7 @@ bool gltf_check_vertex_count(json_cursor reference, const gltf_accessor *accesso
 
 /* meshes.c */
 
-/* `mesh` gets NULL for CHIRAL_NONE or a mesh with nothing to draw. */
+/* `mesh` gets null for CHIRAL_NONE or a mesh with nothing to draw. */
 bool gltf_read_mesh(gltf_file *file, chiral_id index, const gltf_mesh **mesh);
 
 /* skins.c */

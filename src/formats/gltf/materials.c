@@ -11,7 +11,7 @@ static bool read_number(json_cursor at, field_type type, float *value)
     return true;
 }
 
-/* `alpha` is NULL for a colour that has none. */
+/* `alpha` is null for a colour that has none. */
 static bool read_color(json_cursor at, chiral_color *color, float *alpha)
 {
     float stated[4];
@@ -37,7 +37,7 @@ static bool read_fields(gltf_file *file, json_cursor owner, const material_field
             valid = gltf_read_map(file, at, value);
         else if (field_is_color(field->type))
             valid = read_color(at, value,
-                               field->type == FIELD_COLOR_AND_ALPHA ? &material->alpha : NULL);
+                               field->type == FIELD_COLOR_AND_ALPHA ? &material->alpha : nullptr);
         else
             valid = read_number(at, field->type, value);
     }

@@ -22,7 +22,7 @@ static bool add_influences(gltf_file *file, json_cursor attributes, bool is_drac
         part->influences = builder->last_influences;
     else if (!gltf_read_influences(file, attributes, part, &builder->joints_needed))
         return false;
-    builder->last_attributes = is_draco ? NULL : attributes.value;
+    builder->last_attributes = is_draco ? nullptr : attributes.value;
     builder->last_influences = part->influences;
     return true;
 }
@@ -41,7 +41,7 @@ static bool add_part(gltf_file *file, json_cursor primitive, mesh_builder *build
     if (!positions)
         return json_warn(primitive, "has no POSITION, so it is left out");
 
-    mesh_part part = {0};
+    mesh_part part = {};
     if (!gltf_read_elements(file, primitive, is_draco, positions, &builder->numbering, &part))
         return false;
     if (part_element_count(&part) == 0)
@@ -94,7 +94,7 @@ static uint64_t count_deformed_bytes(const mesh_builder *builder)
 
 static bool add_mesh(gltf_file *file, json_cursor object, gltf_mesh *added)
 {
-    mesh_builder builder = {0};
+    mesh_builder builder = {};
     bool valid = json_get_name(json_member(object, "name"), &builder.mesh.name) &&
                  add_parts(file, json_member(object, "primitives"), &builder);
     *added =
@@ -111,7 +111,7 @@ static bool add_mesh(gltf_file *file, json_cursor object, gltf_mesh *added)
 
 bool gltf_read_mesh(gltf_file *file, chiral_id index, const gltf_mesh **mesh)
 {
-    *mesh = NULL;
+    *mesh = nullptr;
     if (index == CHIRAL_NONE)
         return true;
     gltf_mesh *added = &file->meshes[index];

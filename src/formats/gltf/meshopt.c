@@ -149,7 +149,7 @@ static void unfilter(const view_packing *packing, uint8_t *bytes, size_t size)
 bool gltf_unpack_meshopt(gltf_file *file, json_cursor extension, byte_span packed, byte_span *bytes)
 {
     enum { ATTRIBUTES_VERSION_1 = 0xa1, UNKNOWN_HEADER = -1 };
-    view_packing packing = {0};
+    view_packing packing = {};
     decoder *decode;
     if (!read_packing(extension, &packing) || !find_decoder(file, extension, packing.mode, &decode))
         return false;

@@ -14,7 +14,7 @@ static bool read_weights(gltf_file *file, json_cursor node, json_cursor mesh, ui
     if (count == 0 || target_count == 0)
         return true;
     float *values = gltf_allocate(file, stated, target_count, sizeof *values);
-    bool valid = values != NULL;
+    bool valid = values != nullptr;
     for (uint32_t i = 0; valid && i < target_count; i++) {
         values[i] = 0;
         valid = json_get_float(json_item(stated, i), JSON_ANY, &values[i]);
@@ -23,20 +23,20 @@ static bool read_weights(gltf_file *file, json_cursor node, json_cursor mesh, ui
     return valid;
 }
 
-/* NULL on failure. The pointer lasts until the next node is added. */
+/* Null on failure. The pointer lasts until the next node is added. */
 static scene_node *append(const gltf_file *file, json_cursor at, const chiral_node *node)
 {
     const reader *source = file->source;
     chiral_scene *scene = source->scene;
     if (!transform_is_finite(&node->parent_from_local)) {
         json_set_error(at, "a transform is not finite");
-        return NULL;
+        return nullptr;
     }
     const bool draws = node->mesh != CHIRAL_NONE;
     if (!reader_check_room(source, 1, draws ? scene->meshes.items[node->mesh].element_count : 0))
-        return NULL;
+        return nullptr;
     const chiral_id id = chiral_scene_add_node(scene, node, source->error);
-    return id == CHIRAL_NONE ? NULL : &scene->nodes.items[id];
+    return id == CHIRAL_NONE ? nullptr : &scene->nodes.items[id];
 }
 
 typedef struct instance_arrays {
@@ -47,7 +47,7 @@ typedef struct instance_arrays {
 /* Every attribute has one element for each instance, even those that are not for us. */
 static bool count_instances(const gltf_file *file, json_cursor attributes, uint32_t *count)
 {
-    json_cursor member = {0};
+    json_cursor member = {};
     for (bool is_first = true; json_next_member(attributes, &member); is_first = false) {
         gltf_layout layout;
         if (!gltf_read_layout(file, member, UINT32_MAX, &layout))
@@ -66,7 +66,7 @@ static bool read_instance_array(gltf_file *file, json_cursor reference, uint32_t
     gltf_accessor *accessor;
     if (!gltf_read_floats(file, reference, width, &accessor))
         return false;
-    *values = accessor ? accessor->floats : NULL;
+    *values = accessor ? accessor->floats : nullptr;
     return !accessor || accessor->count == count ||
            json_fail(reference, "shares its accessor with a compressed primitive");
 }
@@ -93,7 +93,7 @@ static bool add_instances(gltf_file *file, json_cursor attributes, gltf_node *ad
     instance.parent = added->id;
     instance.mesh = added->mesh->result.id;
     const uint64_t elements = scene->meshes.items[instance.mesh].element_count;
-    instance_arrays arrays = {0};
+    instance_arrays arrays = {};
     if (!count_instances(file, attributes, &arrays.count) ||
         !reader_check_room(file->source, arrays.count, arrays.count * elements) ||
         !read_instance_array(file, json_member(attributes, "TRANSLATION"), GLTF_VEC3, arrays.count,
@@ -141,7 +141,7 @@ static bool add_node(gltf_file *file, json_cursor object, gltf_node *added)
         return true;
 
     const json_cursor mesh = json_item(file->lists[GLTF_MESH].array, added->stated_mesh);
-    const float *weights = NULL;
+    const float *weights = nullptr;
     added->drawn_count = 1;
     if (!read_weights(file, object, mesh, scene->meshes.items[added->mesh->result.id].target_count,
                       &weights) ||

@@ -68,7 +68,7 @@ bool gltf_read_influences(gltf_file *file, json_cursor attributes, mesh_part *pa
     const uint32_t per_vertex = GLTF_JOINTS_PER_SET * sets;
     const size_t total = (size_t)part->geometry.vertex_count * per_vertex;
     uint16_t *joints = gltf_allocate(file, attributes, total, sizeof *joints);
-    float *weights = joints ? gltf_allocate(file, attributes, total, sizeof *weights) : NULL;
+    float *weights = joints ? gltf_allocate(file, attributes, total, sizeof *weights) : nullptr;
     if (!weights)
         return false;
     part->influences = (vertex_influences){per_vertex, joints, weights};
@@ -116,14 +116,14 @@ static bool read_bind_matrices(gltf_file *file, json_cursor reference, scene_ski
     chiral_transform *matrices =
         gltf_allocate(file, reference, skin->joint_count, sizeof *matrices);
     for (size_t i = 0; matrices && i < skin->joint_count; i++) {
-        const float *columns = stated ? stated->floats + 16 * i : NULL;
+        const float *columns = stated && stated->floats ? stated->floats + 16 * i : nullptr;
         matrices[i] = columns ? transform_from_columns(
                                     vec3_from_floats(columns), vec3_from_floats(columns + 4),
                                     vec3_from_floats(columns + 8), vec3_from_floats(columns + 12))
                               : chiral_transform_identity();
     }
     skin->joint_from_mesh = matrices;
-    return matrices != NULL;
+    return matrices != nullptr;
 }
 
 static bool add_skin(gltf_file *file, json_cursor object, gltf_result *result)

@@ -58,7 +58,7 @@ static bool read_uv_transform(json_cursor transform, chiral_map *map)
 
 static bool add_image(gltf_file *file, json_cursor image, chiral_id *id)
 {
-    const char *uri = NULL, *path = NULL;
+    const char *uri = nullptr, *path = nullptr;
     byte_span bytes;
     uint32_t stride;
     chiral_error why;

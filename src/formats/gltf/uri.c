@@ -44,7 +44,7 @@ static bool decode_data(gltf_file *file, const char *uri, byte_span *data, chira
 bool gltf_resolve_uri(gltf_file *file, const char *uri, byte_span *data, const char **path,
                       chiral_error *why)
 {
-    *path = NULL;
+    *path = nullptr;
     if (strncasecmp(uri, "data:", strlen("data:")) == 0)
         return decode_data(file, uri, data, why);
 

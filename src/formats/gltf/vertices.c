@@ -52,7 +52,7 @@ static bool read_tangents(gltf_file *file, json_cursor reference, mesh_part *par
         return false;
     if (tangents && !tangents->is_finite)
         return json_warn(reference, "has numbers that are not finite, so it is not used");
-    part->geometry.tangents = tangents ? tangents->floats : NULL;
+    part->geometry.tangents = tangents ? tangents->floats : nullptr;
     return true;
 }
 
@@ -72,7 +72,7 @@ static bool read_colors(gltf_file *file, json_cursor reference, mesh_part *part)
                     i < accessor->width ? (float)math_clamp(*stated++, 0, 1) : 1;
         accessor->colors = colors;
     }
-    part->geometry.colors = accessor ? accessor->colors : NULL;
+    part->geometry.colors = accessor ? accessor->colors : nullptr;
     return true;
 }
 
@@ -94,8 +94,8 @@ static bool read_uvs(gltf_file *file, json_cursor attributes, const gltf_materia
 static bool read_target(gltf_file *file, json_cursor object, const mesh_part *part,
                         morph_target *target)
 {
-    *target = (morph_target){0};
-    for (json_cursor member = {0}; json_next_member(object, &member);)
+    *target = (morph_target){};
+    for (json_cursor member = {}; json_next_member(object, &member);)
         if ((strstr(member.key, "TEXCOORD_") == member.key || strcmp(member.key, "COLOR_0") == 0) &&
             !json_warn(member, "is ignored: only positions, normals and tangents are morphed"))
             return false;
@@ -113,7 +113,7 @@ static bool read_targets(gltf_file *file, json_cursor objects, uint32_t count, m
     if (json_array_size(objects.value) == 0)
         return true;
     morph_target *targets = gltf_allocate(file, objects, count, sizeof *targets);
-    bool valid = targets != NULL;
+    bool valid = targets != nullptr;
     for (uint32_t i = 0; valid && i < count; i++)
         valid = read_target(file, json_item(objects, i), part, &targets[i]);
     part->targets = targets;

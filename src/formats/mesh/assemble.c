@@ -47,7 +47,7 @@ static bool list_spans(assembler *job)
 {
     const raw_mesh *mesh = job->mesh;
     uint32_t *numbered = memory_allocate_zeroed(mesh->groups.count, sizeof *numbered);
-    bool done = numbered != NULL;
+    bool done = numbered != nullptr;
     for (chiral_topology topology = CHIRAL_TRIANGLES; topology >= CHIRAL_POINTS; topology--) {
         uint32_t first = 0;
         for (size_t i = 0; i < mesh->runs.count && done; i++) {
@@ -84,12 +84,12 @@ static bool adopt_whole(assembler *job, chiral_mesh *geometry)
     uint32_t *indices = mesh->corners[geometry->topology];
     geometry->indices = indices;
     geometry->index_count = mesh->counts.of[geometry->topology] * geometry->topology;
-    mesh->corners[geometry->topology] = NULL;
+    mesh->corners[geometry->topology] = nullptr;
     bool done = arena_adopt(job->memory, indices);
     for (vertex_attribute kind = 0; kind < VERTEX_ATTRIBUTE_COUNT && done; kind++) {
         done =
             !mesh->vertices.values[kind] || arena_adopt(job->memory, mesh->vertices.values[kind]);
-        mesh->vertices.values[kind] = NULL;
+        mesh->vertices.values[kind] = nullptr;
     }
     return done;
 }
@@ -172,11 +172,11 @@ static bool add_part(assembler *job, const element_span *spans, size_t span_coun
 
     /* Beside triangles, the normals are theirs and say nothing of lines and points. */
     if (spans->topology != CHIRAL_TRIANGLES && mesh->counts.of[CHIRAL_TRIANGLES] > 0)
-        part.geometry.normals = NULL;
+        part.geometry.normals = nullptr;
     const scene_material *materials = job->source->scene->materials.items;
     if (spans->topology == CHIRAL_TRIANGLES && spans->material != CHIRAL_NONE &&
         !part_complete_tangents(&part, 0, &materials[spans->material].values, job->memory,
-                                job->source->pool, NULL))
+                                job->source->pool, nullptr))
         return false;
     if (!ARRAY_RESERVE(job->parts, job->parts.count + 1))
         return false;
@@ -202,7 +202,7 @@ static bool add_mesh(assembler *job, chiral_id group, size_t *next, chiral_id *m
     const scene_mesh added = {.name = job->mesh->groups.items[group].name,
                               .origin = job->mesh->origin};
     *mesh = scene_add_parts(job->source->pool, job->source->scene, added, job->parts.items,
-                            job->parts.count, NULL);
+                            job->parts.count, nullptr);
     return *mesh != CHIRAL_NONE;
 }
 
@@ -218,7 +218,7 @@ static bool add_nodes(assembler *job)
         node.parent =
             group->parent == CHIRAL_NONE ? job->source->parent : first_node + group->parent;
         if (!add_mesh(job, (chiral_id)i, &next_span, &node.mesh) ||
-            chiral_scene_add_node(scene, &node, NULL) == CHIRAL_NONE)
+            chiral_scene_add_node(scene, &node, nullptr) == CHIRAL_NONE)
             return false;
     }
     return true;
@@ -248,9 +248,9 @@ bool raw_mesh_add_to_scene(const reader *source, raw_mesh *mesh)
 bool raw_mesh_add_unplaced(const reader *source, raw_mesh *mesh, const char *name, chiral_id *id)
 {
     assembler job = {.source = source, .mesh = mesh, .memory = &source->scene->memory};
-    const bool done = scene_copy_name(source->scene, &name, NULL) &&
+    const bool done = scene_copy_name(source->scene, &name, nullptr) &&
                       ARRAY_PUSH(mesh->groups, (mesh_group){name, CHIRAL_NONE}) &&
-                      list_spans(&job) && add_mesh(&job, 0, &(size_t){0}, id);
+                      list_spans(&job) && add_mesh(&job, 0, &(size_t){}, id);
     release(&job);
     return done || reader_fail_memory(source);
 }

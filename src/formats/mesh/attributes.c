@@ -13,7 +13,7 @@ typedef struct vertex_variant {
     uint32_t earlier; /* The previous variant of the same vertex, or NO_INDEX. */
 } vertex_variant;
 
-#define UNCLAIMED (NO_INDEX - 1)
+static constexpr uint32_t UNCLAIMED = NO_INDEX - 1;
 
 typedef struct attacher {
     vertex_arrays *vertices;
@@ -98,7 +98,7 @@ bool raw_mesh_attach(const reader *source, raw_mesh *mesh, chiral_topology topol
         const uint32_t vertex = corners[i];
         if (vertex == NO_INDEX || (index != NO_INDEX && job.matched[vertex] == index))
             continue;
-        vertex_variant wanted = {0};
+        vertex_variant wanted = {};
         for (size_t k = 0; k < job.width; k++) {
             const float value = index == NO_INDEX ? NAN : values[index * job.width + k];
             wanted.value[k] = isfinite(value) ? value : absent_value(attribute);

@@ -103,7 +103,7 @@ static void parse_chunk(void *context, size_t index, uint32_t thread)
         chunk->count[stream] = chunk_count(out, stream);
         chunk->items[stream] = chunk->count[stream] > 0
                                    ? store->items + store->first * stream_item_size(stream)
-                                   : NULL;
+                                   : nullptr;
     }
 }
 
@@ -117,7 +117,7 @@ static const chunk_note *first_error(const chunk_set *set)
         if (notes && notes[count - 1].is_error)
             return &notes[count - 1];
     }
-    return NULL;
+    return nullptr;
 }
 
 bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context)
@@ -143,7 +143,7 @@ bool chunks_parse(chunk_set *set, chunk_parser *parser, void *context)
         for (mesh_stream stream = 0; stream < STREAM_COUNT; stream++)
             set->totals[stream] += set->chunks.items[i].count[stream];
     }
-    set->has_error = first_error(set) != NULL;
+    set->has_error = first_error(set) != nullptr;
     return true;
 }
 

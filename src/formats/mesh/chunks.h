@@ -71,7 +71,7 @@ static inline size_t stream_item_size(mesh_stream stream)
 /* One thread's output, for all the chunks that it takes: a few large blocks are far cheaper to
  * touch than many small ones. */
 typedef struct chunk_writer {
-    _Alignas(MEMORY_SLACK) struct stream_store {
+    alignas(MEMORY_SLACK) struct stream_store {
         uint8_t *items; /* The latest block. */
         size_t count, capacity;
         size_t first; /* Of the chunk in hand. */
@@ -122,13 +122,13 @@ bool chunks_check(const chunk_set *set);
 /* Moves the positions and elements of checked chunks to `mesh`. It does not need the file. */
 bool chunks_take_geometry(const chunk_set *set, raw_mesh *mesh);
 
-/* A block with the stream's items, or NULL if there are none. It has one for each of `leader`'s
+/* A block with the stream's items, or null if there are none. It has one for each of `leader`'s
  * items; those that a chunk did not write have all their bits set, which is NO_INDEX or NaN.
  * The stream is used up. */
 bool chunks_join(const chunk_set *set, mesh_stream stream, mesh_stream leader, void **items);
 void chunks_release(chunk_set *set);
 
-/* What parsers call. A false or NULL result means that they should stop. */
+/* What parsers call. A false or null result means that they should stop. */
 
 void chunk_set_error(chunk_writer *out, const char *at, const char *format, ...) PRINTF_LIKE(3);
 #define chunk_fail(...) (chunk_set_error(__VA_ARGS__), false)
@@ -152,7 +152,7 @@ static inline void *chunk_extend(chunk_writer *out, mesh_stream stream, size_t c
 {
     struct stream_store *store = &out->streams[stream];
     if (count > store->capacity - store->count && !chunk_grow(out, stream, count))
-        return NULL;
+        return nullptr;
     store->count += count;
     return store->items + (store->count - count) * stream_item_size(stream);
 }
@@ -169,7 +169,7 @@ static inline bool chunk_push_position(chunk_writer *out, const double xyz[3])
     vec3 *room = chunk_extend(out, STREAM_POSITIONS, 1);
     if (room)
         *room = (vec3){xyz[0], xyz[1], xyz[2]};
-    return room != NULL;
+    return room != nullptr;
 }
 
 /* Adds items with all their bits set until the chunk has `count`. */

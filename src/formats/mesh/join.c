@@ -9,7 +9,7 @@ enum { ORIGIN_SAMPLES = 64 };
 /* Each thread's items lie end to end, but for where a block was full. */
 static void discard_items(const chunk_set *set, const wave *chunks, mesh_stream stream)
 {
-    byte_span spent[POOL_MAX_THREADS] = {0};
+    byte_span spent[POOL_MAX_THREADS] = {};
     for (size_t i = chunks->begin; i < chunks->end; i++) {
         const file_chunk *chunk = &set->chunks.items[i];
         byte_span *own = &spent[chunk->thread];
@@ -49,9 +49,8 @@ static void rebase(const join_job *job, const file_chunk *chunk, void *items)
     }
 }
 
-static void join_chunk(void *context, size_t index, uint32_t thread)
+static void join_chunk(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const join_job *job = context;
     const file_chunk *chunk = &job->set->chunks.items[index];
     const size_t size = stream_item_size(job->stream), count = chunk->count[job->stream];
@@ -78,7 +77,7 @@ static void *allocate_joined(const chunk_set *set, size_t count, size_t size)
 
 bool chunks_join(const chunk_set *set, mesh_stream stream, mesh_stream leader, void **items)
 {
-    *items = NULL;
+    *items = nullptr;
     if (set->totals[stream] == 0)
         return true;
     *items = allocate_joined(set, set->totals[leader], stream_item_size(stream));
@@ -113,7 +112,7 @@ static vec3 choose_origin(const chunk_set *set, double *largest)
         samples[2][count] = sample.z;
         count += vec3_is_finite(sample);
     }
-    double middle[3] = {0}, distance = 0, spread = 0;
+    double middle[3] = {}, distance = 0, spread = 0;
     for (int axis = 0; axis < 3 && count > 0; axis++) {
         qsort(samples[axis], count, sizeof(double), compare_doubles);
         middle[axis] = samples[axis][count / 2] + 0.0;
@@ -121,12 +120,11 @@ static vec3 choose_origin(const chunk_set *set, double *largest)
         distance = math_max(distance, fabs(middle[axis]));
         spread = math_max(spread, samples[axis][3 * count / 4] - samples[axis][count / 4]);
     }
-    return distance > 32 * spread ? (vec3){middle[0], middle[1], middle[2]} : (vec3){0};
+    return distance > 32 * spread ? (vec3){middle[0], middle[1], middle[2]} : (vec3){};
 }
 
-static void narrow_chunk(void *context, size_t index, uint32_t thread)
+static void narrow_chunk(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const join_job *job = context;
     const file_chunk *chunk = &job->set->chunks.items[index];
     const size_t count = chunk->count[STREAM_POSITIONS];

@@ -19,7 +19,7 @@ typedef struct polygon_fan {
 
 /* It becomes a node. */
 typedef struct mesh_group {
-    const char *name; /* In the scene's arena, or NULL. */
+    const char *name; /* In the scene's arena, or null. */
     chiral_id parent; /* An earlier group, or CHIRAL_NONE. */
 } mesh_group;
 
@@ -37,18 +37,18 @@ typedef struct raw_mesh {
     uint32_t *corners[TOPOLOGY_SLOTS]; /* In range, or NO_INDEX in an element that is dropped. */
     polygon_fan *polygons;
     size_t polygon_count;
-    uint32_t *smoothing_groups; /* Of each triangle, or NULL. */
+    uint32_t *smoothing_groups; /* Of each triangle, or null. */
     bool is_faceted; /* No triangle is smooth with another, which takes no normals to draw. */
 
     ARRAY(mesh_group) groups; /* With none, there is one without a name. */
     ARRAY(element_run) runs;  /* With none, all is in group 0 and has no material. */
 
-    uint8_t *dropped[TOPOLOGY_SLOTS]; /* From raw_mesh_repair: a flag for each element, or NULL. */
+    uint8_t *dropped[TOPOLOGY_SLOTS]; /* From raw_mesh_repair: a flag for each element, or null. */
     bool has_made_up_normals;         /* Also from that. */
 } raw_mesh;
 
 /* Gives each corner of one topology its own value of an attribute, splitting vertices where their
- * corners disagree. Corner i takes value indices[i], or value i if `indices` is NULL; NO_INDEX
+ * corners disagree. Corner i takes value indices[i], or value i if `indices` is null; NO_INDEX
  * stands for none. */
 bool raw_mesh_attach(const reader *source, raw_mesh *mesh, chiral_topology topology,
                      vertex_attribute attribute, const float *values, const uint32_t *indices);

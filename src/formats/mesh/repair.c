@@ -15,7 +15,7 @@ static bool make_point_cloud(raw_mesh *mesh)
     for (uint32_t i = 0; points && i < mesh->vertices.count; i++)
         points[i] = i;
     mesh->counts.of[CHIRAL_POINTS] = mesh->vertices.count;
-    return points != NULL;
+    return points != nullptr;
 }
 
 typedef struct word_search {
@@ -29,7 +29,7 @@ static void search_words(void *context, size_t begin, size_t end)
     word_search *search = context;
     typedef uint32_t lanes __attribute__((vector_size(16), aligned(4), may_alias));
     const uint32_t *words = search->words, bits = search->bits;
-    lanes found = {0};
+    lanes found = {};
     size_t i = begin;
     for (; i + 4 <= end; i += 4)
         found |= (lanes)((*(const lanes *)(words + i) & bits) == bits);
@@ -87,7 +87,7 @@ static void zero_what_is_not_finite(const vertex_arrays *vertices, vertex_attrib
 
 static bool drop_unusable(const reader *source, raw_mesh *mesh)
 {
-    static const char *const names[TOPOLOGY_SLOTS] = {NULL, "point", "line", "triangle"};
+    static const char *const names[TOPOLOGY_SLOTS] = {nullptr, "point", "line", "triangle"};
     const bool is_finite = is_all_finite(source, &mesh->vertices, VERTEX_POSITION);
     for (chiral_topology topology = CHIRAL_POINTS; topology <= CHIRAL_TRIANGLES; topology++) {
         const size_t count = mesh->counts.of[topology];
@@ -121,7 +121,7 @@ static void mend_polygons(void *context, size_t begin, size_t end)
     polygon_job *job = context;
     const raw_mesh *mesh = job->mesh;
     const uint8_t *dropped = mesh->dropped[CHIRAL_TRIANGLES];
-    polygon_scratch scratch = {0};
+    polygon_scratch scratch = {};
     for (const polygon_fan *fan = mesh->polygons + begin; fan < mesh->polygons + end; fan++) {
         if (dropped && memchr(dropped + fan->first, true, fan->count))
             continue;

@@ -35,7 +35,7 @@ static inline void release_stream(const chunk_set *set, mesh_stream stream)
     for (uint32_t thread = 0; set->writers && thread < pool_threads(set->source->pool); thread++) {
         struct stream_store *store = &set->writers[thread].streams[stream];
         arena_release(&store->blocks);
-        *store = (struct stream_store){0};
+        *store = (struct stream_store){};
     }
 }
 

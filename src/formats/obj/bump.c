@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* MTL gives heights no unit. This is white's height over black, in widths of the picture. */
-static const double RELIEF = 0.005;
+static constexpr double RELIEF = 0.005;
 
 /* Normal maps are mostly blue, and height maps grey. */
 static bool holds_normals(const chiral_image *image)

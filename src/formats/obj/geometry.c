@@ -90,7 +90,7 @@ static bool read_normal(obj_cursor *cursor)
 /* OBJ's v runs up the image, and ours down. */
 static bool read_uv(obj_cursor *cursor)
 {
-    double uv[MOST_NUMBERS] = {0};
+    double uv[MOST_NUMBERS] = {};
     return read_numbers(cursor, 1, uv) >= 1 &&
            chunk_push(cursor->out, STREAM_UVS, (float[2]){(float)uv[0], (float)(1 - uv[1])});
 }
@@ -235,7 +235,7 @@ static bool read_polypaint(const char *comment, chunk_writer *out)
     for (const char *at = comment + strlen(label);; at += sizeof word - 1) {
         if (strspn(memcpy(word, at, sizeof word - 1), digits) < sizeof word - 1)
             return true;
-        const unsigned long bits = strtoul(word, NULL, 16);
+        const unsigned long bits = strtoul(word, nullptr, 16);
         const float color[4] = {(float)(bits >> 16 & 255), (float)(bits >> 8 & 255),
                                 (float)(bits & 255), 1};
         if (!chunk_push(out, STREAM_POLYPAINT, color))

@@ -21,7 +21,7 @@ static text_span loosen(text_span name, char room[NAME_MAX])
 /* The first definition of a name is the one that counts. */
 static bool name_once(name_table *table, text_span name, chiral_id index)
 {
-    return name_table_find(table, name.start, name.length, &(chiral_id){0}) ||
+    return name_table_find(table, name.start, name.length, &(chiral_id){}) ||
            name_table_set(table, name.start, name.length, index);
 }
 
@@ -75,7 +75,7 @@ static bool add_file(mtl_library *library, text_span name, chiral_error *why)
     if (!arena_adopt(&library->memory, file->source.file.bytes) || !list_definitions(library, file))
         return fail_memory(why);
     const char *foreign =
-        library->definitions.count == known ? foreign_by_contents(&file->source) : NULL;
+        library->definitions.count == known ? foreign_by_contents(&file->source) : nullptr;
     library->has_file |= !foreign;
     return !foreign || fail(why, CHIRAL_ERROR_INPUT, "%.300s is %s", reference, foreign);
 }

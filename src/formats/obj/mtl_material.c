@@ -74,7 +74,7 @@ typedef struct mtl_statements {
     const reader *source;
     bool is_from_blender;        /* 2.80 or later, which stores physical values in the old keys. */
     double smoothest_exponent;   /* Blender's Ns for a roughness of 0. */
-    const char *text[KEY_COUNT]; /* What follows each key, or NULL. */
+    const char *text[KEY_COUNT]; /* What follows each key, or null. */
     chiral_color values[KEY_FIRST_MAP];
     chiral_material material;
 } mtl_statements;
@@ -98,14 +98,14 @@ static bool read_value(mtl_statements *mtl, mtl_key key)
     const char *at = mtl->text[key];
     if (text_is_one_of(at, "-halo xyz "))
         at = text_skip_blanks(text_word_end(at));
-    double numbers[3] = {0};
+    double numbers[3] = {};
     const size_t count = read_numbers(&at, 3, numbers);
     const bool is_grey = count < 3;
     mtl->values[key] = (chiral_color){(float)numbers[0], (float)numbers[is_grey ? 0 : 1],
                                       (float)numbers[is_grey ? 0 : 2]};
     if (count == 3 || (count == 1 && (text_ends_line(*at) || *at == '#')))
         return true;
-    mtl->text[key] = NULL;
+    mtl->text[key] = nullptr;
     if (mtl->library->reported_bad_value)
         return true;
     mtl->library->reported_bad_value = true;
@@ -187,8 +187,8 @@ static bool add_image(const mtl_statements *mtl, text_span name, chiral_id *imag
         return reader_fail_memory(mtl->source);
     side_file found;
     const reader *model = mtl->library->source;
-    const bool is_by_model = !side_file_find(mtl->source, reference, &found, NULL) &&
-                             side_file_find(model, reference, &found, NULL);
+    const bool is_by_model = !side_file_find(mtl->source, reference, &found, nullptr) &&
+                             side_file_find(model, reference, &found, nullptr);
     return reader_add_image_file(is_by_model ? model : mtl->source, reference, image);
 }
 

@@ -14,7 +14,7 @@ static bool attach_indexed(const chunk_set *set, raw_mesh *mesh, vertex_attribut
 {
     if (set->totals[list] == 0 || set->totals[corner_indices] == 0)
         return true;
-    void *values = NULL, *indices = NULL;
+    void *values = nullptr, *indices = nullptr;
     const bool done =
         chunks_join(set, list, list, &values) &&
         chunks_join(set, corner_indices, STREAM_TRIANGLES, &indices) &&
@@ -53,8 +53,8 @@ static bool add_attributes(const chunk_set *set, raw_mesh *mesh)
 bool obj_read(reader *source)
 {
     chunk_set set = {.source = source, .is_text = true};
-    raw_mesh mesh = {0};
-    void *marks = NULL;
+    raw_mesh mesh = {};
+    void *marks = nullptr;
     text_trim_padding(&source->file);
     bool done = obj_parse_geometry(&set) && chunks_check(&set) &&
                 chunks_take_geometry(&set, &mesh) && add_attributes(&set, &mesh) &&

@@ -12,18 +12,16 @@ typedef struct ply_skimmer {
     const char *bad_count; /* The length of a list, if that is what stopped the skim. */
 } ply_skimmer;
 
-/* These return the end of `count` records, or NULL. */
+/* These return the end of `count` records, or null. */
 typedef const char *record_skipper(ply_skimmer *skimmer, const ply_element *element, const char *at,
                                    size_t count);
 
-static const char *skip_lines(ply_skimmer *skimmer, const ply_element *element, const char *at,
-                              size_t count)
+static const char *skip_lines(ply_skimmer *, const ply_element *, const char *at, size_t count)
 {
-    (void)skimmer, (void)element;
     for (; count > 0; count--) {
         at = text_skip_space(at);
         if (!*at) /* The end, or a zero byte that no scan gets past. */
-            return NULL;
+            return nullptr;
         at = text_line_end(at);
     }
     return at;
@@ -46,11 +44,11 @@ static const char *skip_words(ply_skimmer *skimmer, const ply_element *element, 
         at = text_skip_space(at);
         if (*at && properties[i % element->property_count].is_list &&
             !is_length(skimmer, at, text_read_number(at, &length) ? length : -1))
-            return NULL;
+            return nullptr;
         for (size_t word = 0; word <= (size_t)length; word++) {
             at = text_skip_space(at);
             if (!*at)
-                return NULL;
+                return nullptr;
             at = text_word_end(at);
         }
     }
@@ -112,7 +110,7 @@ static const char *skip_bytes(ply_skimmer *skimmer, const ply_element *element, 
     while (count > 0) {
         record_shape shape;
         if (!measure_record(skimmer, element, at, &shape))
-            return NULL;
+            return nullptr;
         do
             at += shape.size;
         while (--count > 0 && has_shape(at, skimmer->end, &shape));
@@ -120,7 +118,7 @@ static const char *skip_bytes(ply_skimmer *skimmer, const ply_element *element, 
     return at;
 }
 
-/* `*at` moves to the end of the data; it is NULL if that is not there, and `*last` says where.
+/* `*at` moves to the end of the data; it is null if that is not there, and `*last` says where.
  * False if memory is out. */
 static bool skim(ply_body *body, ply_skimmer *skimmer, record_skipper *skip, const char **at,
                  const ply_element **last)
@@ -163,8 +161,8 @@ bool ply_find_blocks(ply_body *body)
     const reader *source = body->set.source;
     const bool is_text = body->header->encoding == PLY_ASCII;
     ply_skimmer skimmer = {.header = body->header, .end = text_end(&source->file)};
-    const ply_element *last = NULL;
-    const char *at = NULL;
+    const ply_element *last = nullptr;
+    const char *at = nullptr;
 
     /* Text nearly always has a line for each record, but need not. */
     if (is_text && !skim(body, &skimmer, skip_lines, &at, &last))

@@ -52,7 +52,7 @@ static bool attach(const ply_body *body, raw_mesh *mesh, mesh_stream stream)
         decode_colors(body, is_line ? PLY_EDGES : PLY_FACES, values, set->totals[leader]);
     const bool done =
         !values || raw_mesh_attach(set->source, mesh, is_line ? CHIRAL_LINES : CHIRAL_TRIANGLES,
-                                   is_color ? VERTEX_COLOR : VERTEX_UV, values, NULL);
+                                   is_color ? VERTEX_COLOR : VERTEX_UV, values, nullptr);
     free(values);
     return done;
 }
@@ -95,7 +95,7 @@ static bool add_textured_material(const reader *source, text_span name, chiral_i
         return false;
     if (material.maps[CHIRAL_MAP_COLOR].image == CHIRAL_NONE)
         return true;
-    *id = chiral_scene_add_material(source->scene, &material, NULL);
+    *id = chiral_scene_add_material(source->scene, &material, nullptr);
     return *id != CHIRAL_NONE || reader_fail_memory(source);
 }
 
@@ -160,8 +160,8 @@ static bool read_body(reader *source, const ply_header *header, raw_mesh *mesh)
 
 bool ply_read(reader *source)
 {
-    ply_header header = {0};
-    raw_mesh mesh = {0};
+    ply_header header = {};
+    raw_mesh mesh = {};
     bool done = ply_read_header(source, &header);
     if (done && header.encoding == PLY_ASCII)
         text_trim_padding(&source->file);

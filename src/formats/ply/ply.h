@@ -90,7 +90,7 @@ static inline double ply_decode(const char *at, ply_type type, bool is_big_endia
         uint64_t bits;
         float narrow;
         double wide;
-    } value = {0};
+    } value = {};
     memcpy(&value.bits, at, sizeof value.bits);
     if (is_big_endian)
         value.bits = __builtin_bswap64(value.bits) >> (64 - 8 * ply_type_size(type));

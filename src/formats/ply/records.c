@@ -36,7 +36,7 @@ static bool read_word(ply_cursor *cursor, ply_type type, double *value)
     const char *at =
         cursor->is_by_line ? text_skip_blanks(cursor->at) : text_skip_space(cursor->at);
     int64_t whole;
-    const char *end = type < PLY_FLOAT32 ? text_read_integer(at, &whole) : NULL;
+    const char *end = type < PLY_FLOAT32 ? text_read_integer(at, &whole) : nullptr;
     const bool is_whole = end && text_ends_word(*end);
     if (is_whole)
         *value = (double)whole;
@@ -99,7 +99,7 @@ static inline bool read_face(ply_cursor *cursor, ply_type type, size_t length)
 /* -1 starts a new strip. Every other triangle is turned over, to wind like the first. */
 static bool read_strips(ply_cursor *cursor, ply_type type, size_t length)
 {
-    uint32_t last[3] = {0};
+    uint32_t last[3] = {};
     for (size_t i = 0, run = 0; i < length; i++) {
         double value;
         if (!read_value(cursor, type, &value))
@@ -129,7 +129,7 @@ static bool read_corner_uvs(ply_cursor *cursor, ply_type type, size_t length)
 {
     if (!chunk_pad(cursor->out, STREAM_CORNER_UVS, cursor->first_corner))
         return false;
-    double uv[2] = {0};
+    double uv[2] = {};
     for (size_t i = 0; i < length; i++)
         if (!read_value(cursor, type, &uv[i % 2]) ||
             (i % 2 == 1 && !chunk_push_corner(cursor->out, STREAM_CORNER_UVS, i / 2,
@@ -273,7 +273,7 @@ static inline void read_block(const ply_body *body, const file_chunk *chunk, ply
     const ply_header *header = body->header;
     const ply_block *block = &body->blocks.items[chunk - body->set.chunks.items];
     const ply_property *properties = header->properties.items + block->element->first_property;
-    double values[PLY_CORNERS] = {0};
+    double values[PLY_CORNERS] = {};
     ply_cursor cursor = {.at = chunk->begin,
                          .encoding = encoding,
                          .is_by_line = encoding == PLY_ASCII && body->is_by_line,

@@ -199,7 +199,7 @@ json_t *formula_evaluate(json_cursor at, const char *text, const part_arguments 
     if (length > 0 && !*text_skip_space(work.next + length))
         return json_incref(look_up(&work, work.next, length));
     if (!calculate(&work))
-        return NULL;
+        return nullptr;
     json_t *number = json_real(work.values[0]);
     if (!number)
         reader_fail_memory(at.document->source);

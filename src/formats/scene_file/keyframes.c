@@ -6,7 +6,7 @@
 
 enum { MAX_TURNS = 4 };
 
-static const char *const property_keys[] = {"translation", "rotation", "scale", NULL};
+static const char *const property_keys[] = {"translation", "rotation", "scale", nullptr};
 
 static void store_vector(vec3 vector, double values[4])
 {
@@ -18,7 +18,7 @@ static bool read_vector_keys(written_curve *curve, animated_property property)
     curve->width = 3;
     for (size_t k = 0; k < curve->keys.count; k++) {
         const json_cursor at = json_member(curve->keys.items[k].at, property_keys[property]);
-        vec3 vector = {0};
+        vec3 vector = {};
         if (!(property == ANIMATED_SCALE ? read_scale(at, &vector) : json_get_vec3(at, &vector)))
             return false;
         store_vector(vector, curve->keys.items[k].value);
@@ -48,7 +48,7 @@ static bool read_key_turns(written_key *key, bool is_first, shared_turns *shared
         *shared = (shared_turns){.count = count, .agree = count > 0 && count <= MAX_TURNS};
     shared->agree = shared->agree && count == shared->count;
     for (size_t i = 0; i < count; i++) {
-        vec3 axis = {0};
+        vec3 axis = {};
         double degrees = 0;
         if (!read_turn(turn_at(rotation, i), &axis, &degrees))
             return false;
@@ -90,7 +90,7 @@ static bool read_quaternion_key(written_curve *curve, size_t k)
     const chiral_quat q = rotation_as_quaternion(at, &matrix);
     memcpy(key->value, (double[]){q.x, q.y, q.z, q.w}, sizeof key->value);
     if (curve->interpolation == KEYS_CUBIC && !states_rates)
-        align_quaternion(key->value, k > 0 ? key[-1].value : NULL);
+        align_quaternion(key->value, k > 0 ? key[-1].value : nullptr);
     return true;
 }
 
@@ -136,7 +136,7 @@ static bool check_rates(json_cursor key, const char *side, key_interpolation int
         return json_fail(at, "has no effect without \"interpolation\": \"cubic\"");
     if (!json_check_keys(at, property_keys))
         return false;
-    for (json_cursor member = {0}; json_next_member(at, &member);)
+    for (json_cursor member = {}; json_next_member(at, &member);)
         if (!json_member(key, member.key).value)
             return json_fail(member, "has no effect, since the key has no \"%s\"", member.key);
     return true;
@@ -219,7 +219,7 @@ static bool add_channel(scene_file *file, json_cursor track, file_animation *ani
         if (animation->channels.items[i - 1].property == channel.property)
             return json_fail(track, "another track of this animation already has the node's %s",
                              property_keys[channel.property]);
-    shared_turns turns = {0};
+    shared_turns turns = {};
     if (!(channel.property == ANIMATED_ROTATION ? read_rotation_keys(curve, &turns)
                                                 : read_vector_keys(curve, channel.property)))
         return false;
@@ -237,7 +237,7 @@ static bool find_animation(scene_file *file, json_cursor name_at, file_animation
     if (!json_get_text(name_at, &name))
         return false;
     if (!name_table_find(&file->animation_names, name, strlen(name), &id)) {
-        file_animation added = {0};
+        file_animation added = {};
         if (!json_get_name(name_at, &added.name))
             return false;
         if (!name_table_set(&file->animation_names, name, strlen(name), id) ||

@@ -78,7 +78,7 @@ bool library_add_use(model_library *library, model_use use)
 static bool copy_model(model_library *library, chiral_scene *scene, const library_model *model)
 {
     const size_t first = scene->nodes.count, count = model->copy_roots.count;
-    if (!subtree_copy(scene, &model->original, model->copy_roots.items, count, NULL))
+    if (!subtree_copy(scene, &model->original, model->copy_roots.items, count, nullptr))
         return false;
     for (size_t copy = 0; copy < count; copy++) {
         const chiral_id shift = subtree_shift(&model->original, first, copy);
@@ -104,7 +104,7 @@ static bool join_animations(const model_library *library, chiral_scene *scene)
     if (animated < 2)
         return true;
     animation_channel *channels =
-        total <= UINT32_MAX ? arena_allocate(&scene->memory, total, sizeof *channels) : NULL;
+        total <= UINT32_MAX ? arena_allocate(&scene->memory, total, sizeof *channels) : nullptr;
     if (!channels)
         return false;
     all.channels = channels;

@@ -49,7 +49,7 @@ static bool read_uv_transform(json_cursor at, chiral_map *map)
 static bool read_image(json_cursor at, chiral_map *map)
 {
     const reader *source = at.document->source;
-    const char *reference = NULL;
+    const char *reference = nullptr;
     return json_require(at) && json_get_text(at, &reference) &&
            (reader_add_image_file(source, reference, &map->image) || fail_at(at, source->error));
 }

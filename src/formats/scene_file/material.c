@@ -2,10 +2,10 @@
 #include "formats/scene_file/material.h"
 #include "formats/scene_file/scene_file.h"
 
-#define FIELD(name, ...) #name, {__VA_ARGS__ }, offsetof(chiral_material, name)
+#define FIELD(name, ...) #name, {__VA_ARGS__}, offsetof(chiral_material, name)
 #define NUMBER(name, low, high) FIELD(name, low, high), false
 #define COLOR(name, high) FIELD(name, 0, high), true
-#define UNMAPPED NULL, CHIRAL_MAP_COUNT
+#define UNMAPPED nullptr, CHIRAL_MAP_COUNT
 
 const scene_material_field SCENE_MATERIAL_FIELDS[] = {
     {COLOR(color, 1), "color_map", CHIRAL_MAP_COLOR},

@@ -9,13 +9,13 @@ typedef bool entry_reader(json_cursor at, float *values);
 static bool open_list(const scene_file *file, json_cursor at, json_list *list)
 {
     *list = json_list_at(&file->tables, at);
-    return json_get_array(at, &(size_t){0});
+    return json_get_array(at, &(size_t){});
 }
 
 /* One that has unit length, as far as floats can, keeps its numbers. */
 static bool read_normal(json_cursor at, float *values)
 {
-    vec3 stated = {0}, normal = {0};
+    vec3 stated = {}, normal = {};
     if (!json_get_vec3(at, &stated) || !read_direction(at, &normal))
         return false;
     vec3_to_floats(fabs(vec3_length(stated) - 1) < 1e-6 ? stated : normal, values);
@@ -36,7 +36,7 @@ static bool read_vertex_color(json_cursor at, float *values)
 {
     if (json_array_size(at.value) == 4)
         return json_get_floats(at, JSON_FRACTION, 4, values);
-    chiral_color color = {0};
+    chiral_color color = {};
     if (!read_color(at, JSON_FRACTION, &color))
         return false;
     vec3_to_floats((vec3){color.r, color.g, color.b}, values);
@@ -86,7 +86,7 @@ static bool read_positions(const scene_file *file, json_cursor at, chiral_mesh *
     if (count == 0 || count > INT32_MAX)
         return json_fail_mismatch(at, "a list of points such as [[0, 0, 0], [1, 0, 0]]");
     chiral_bounds bounds = bounds_empty();
-    vec3 position = {0};
+    vec3 position = {};
     for (size_t i = 0; i < count; i++) {
         if (!read_position(json_list_next(&list), &position))
             return false;
@@ -197,10 +197,10 @@ static bool add_parts(scene_file *file, json_cursor at, const chiral_mesh *verti
     if (!check_room(at, 0, total))
         return false;
     if (!part_complete_tangents(&parts[0], 0, &scene->materials.items[vertices->material].values,
-                                &scene->memory, file->source->pool, NULL))
+                                &scene->memory, file->source->pool, nullptr))
         return reader_fail_memory(file->source);
     *mesh = scene_add_parts(file->source->pool, scene, (scene_mesh){.origin = origin}, parts,
-                            part_count, NULL);
+                            part_count, nullptr);
     return *mesh != CHIRAL_NONE || reader_fail_memory(file->source);
 }
 
@@ -220,7 +220,7 @@ bool read_mesh(scene_file *file, json_cursor at, chiral_id material, chiral_id *
         return false;
     const surface_traits traits = {.translucent = has_translucent_vertex(&vertices),
                                    .lacks_uvs = {!vertices.uvs[0], !vertices.uvs[1]}};
-    return choose_default_material(file, vertices.colors != NULL, &material) &&
+    return choose_default_material(file, vertices.colors != nullptr, &material) &&
            resolve_material(file, at, material, traits, &vertices.material) &&
            add_parts(file, at, &vertices, origin, mesh);
 }
@@ -233,7 +233,7 @@ bool read_part_mesh(scene_file *file, json_cursor at, chiral_id material, chiral
     if (name_table_find(&file->part_meshes, (const char *)key, sizeof key, mesh))
         return check_room(at, 0, file->source->scene->meshes.items[*mesh].element_count);
     size_t entries = 0;
-    for (json_cursor member = {0}; json_next_member(at, &member);)
+    for (json_cursor member = {}; json_next_member(at, &member);)
         entries += json_list_at(&file->tables, member).count;
     return parts_charge(&file->parts, at, (double)entries * BYTES_PER_VALUE) &&
            read_mesh(file, at, material, mesh) &&

@@ -12,7 +12,7 @@
 typedef struct model_request {
     json_cursor at;
     const char *reference;
-    const chiral_basis *basis; /* NULL for the model's own. */
+    const chiral_basis *basis; /* Null for the model's own. */
     char basis_text[CHIRAL_BASIS_TEXT_SIZE];
     const char *variant; /* Empty for none. */
     chiral_id root;
@@ -24,7 +24,7 @@ static bool read_model(const reader *source, const model_request *request, chira
     const library_mark start = library_mark_now(library, source->scene, request->root);
     chiral_basis basis;
     if (!reader_read_nested(source, request->reference, request->root, request->basis,
-                            *request->variant ? request->variant : NULL, &basis))
+                            *request->variant ? request->variant : nullptr, &basis))
         return fail_at(request->at, source->error);
     *model = (chiral_id)library->models.count;
     return library_add_model(library, source->scene, &start, basis) || reader_fail_memory(source);
@@ -92,7 +92,7 @@ bool note_model(scene_file *file, json_cursor node_at, chiral_id node, chiral_id
     chiral_node holder = chiral_node_default();
     holder.name = request.reference;
     holder.parent = node;
-    request.root = chiral_scene_add_node(source->scene, &holder, NULL);
+    request.root = chiral_scene_add_node(source->scene, &holder, nullptr);
     if (request.root == CHIRAL_NONE)
         return reader_fail_memory(source);
     chiral_id index;

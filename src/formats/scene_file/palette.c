@@ -8,10 +8,10 @@
 static bool add_material(scene_file *file, json_cursor at, const chiral_material *values,
                          chiral_id *material)
 {
-    const chiral_id id = chiral_scene_add_material(file->source->scene, values, NULL);
+    const chiral_id id = chiral_scene_add_material(file->source->scene, values, nullptr);
     const file_material added = {
         .variants = {{id, CHIRAL_NONE}, {CHIRAL_NONE, CHIRAL_NONE}},
-        .states_sides = json_member(at, "double_sided").value != NULL,
+        .states_sides = json_member(at, "double_sided").value != nullptr,
         .states_alpha_mode =
             json_member(at, "alpha_mode").value || values->alpha_mode != CHIRAL_ALPHA_OPAQUE,
     };
@@ -36,7 +36,7 @@ bool read_named_materials(scene_file *file, json_cursor at)
 {
     if (at.value && !json_is_object(at.value))
         return json_fail_mismatch(at, "an object such as {\"brass\": {\"metallic\": 1}}");
-    for (json_cursor member = {0}; json_next_member(at, &member);) {
+    for (json_cursor member = {}; json_next_member(at, &member);) {
         chiral_id material;
         if (!json_require(member) || !define_material(file, member, member.key,
                                                       &file->material_names, member.key, &material))
@@ -70,7 +70,7 @@ bool choose_material(scene_file *file, json_cursor at, chiral_id *material)
     if (!key)
         return reader_fail_memory(file->source);
     const bool done = name_table_find(&file->inline_materials, key, strlen(key), material) ||
-                      define_material(file, at, NULL, &file->inline_materials, key, material);
+                      define_material(file, at, nullptr, &file->inline_materials, key, material);
     free(key);
     return done;
 }
@@ -83,7 +83,7 @@ bool choose_default_material(scene_file *file, bool has_vertex_colors, chiral_id
     if (*known == CHIRAL_NONE) {
         chiral_material values = material_fallback(has_vertex_colors);
         values.double_sided = false;
-        if (!add_material(file, (json_cursor){0}, &values, known))
+        if (!add_material(file, (json_cursor){}, &values, known))
             return false;
     }
     *material = *known;
@@ -115,7 +115,7 @@ bool resolve_material(scene_file *file, json_cursor at, chiral_id material, surf
             values.double_sided = true;
         if (translucent)
             values.alpha_mode = CHIRAL_ALPHA_BLEND;
-        *variant = chiral_scene_add_material(scene, &values, NULL);
+        *variant = chiral_scene_add_material(scene, &values, nullptr);
     }
     *resolved = *variant;
     return *resolved != CHIRAL_NONE

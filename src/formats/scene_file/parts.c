@@ -30,7 +30,7 @@ static bool check_parameters(json_cursor at)
 {
     if (at.value && !json_is_object(at.value))
         return json_fail_mismatch(at, "names with their defaults, such as {\"length\": 1}");
-    for (json_cursor member = {0}; json_next_member(at, &member);) {
+    for (json_cursor member = {}; json_next_member(at, &member);) {
         if (!*member.key || member.key[formula_name_length(member.key)])
             return json_fail(member, "a parameter's name is letters, digits and _, and does not "
                                      "start with a digit");
@@ -42,7 +42,7 @@ static bool check_parameters(json_cursor at)
 
 static bool find_part(const part_catalog *catalog, json_cursor at, chiral_id *part)
 {
-    const char *name = NULL;
+    const char *name = nullptr;
     if (!json_get_text(at, &name))
         return false;
     if (name_table_find(&catalog->names, name, strlen(name), part))
@@ -76,7 +76,7 @@ typedef ARRAY(unseen_value) unseen_values;
  */
 static bool queue_contents(unseen_values *queue, unseen_value outer)
 {
-    for (json_cursor member = {0}; json_next_member(outer.at, &member);) {
+    for (json_cursor member = {}; json_next_member(outer.at, &member);) {
         const bool is_skipped = has_key(member, "mesh") || has_key(member, "comment");
         if (!(outer.is_node && is_skipped) &&
             !ARRAY_PUSH(*queue, (unseen_value){member, outer.is_node && has_key(member, "children"),
@@ -107,7 +107,7 @@ static bool survey_value(part_catalog *catalog, file_part *part, unseen_value va
 static bool survey(part_catalog *catalog, file_part *part)
 {
     const json_cursor nodes = json_member(part->at, "nodes");
-    unseen_values queue = {0};
+    unseen_values queue = {};
     part->first_formula = catalog->formulas.count;
     part->first_use = part->next_use = catalog->uses.count;
     bool valid = json_require(nodes);
@@ -179,7 +179,7 @@ static bool list_parts(part_catalog *catalog, json_cursor at)
 {
     if (!json_is_object(at.value))
         return json_fail_mismatch(at, "an object such as {\"wheel\": {\"nodes\": [...]}}");
-    for (json_cursor member = {0}; json_next_member(at, &member);) {
+    for (json_cursor member = {}; json_next_member(at, &member);) {
         if (!json_require(member) ||
             !json_check_keys(member, WORDS("parameters", "nodes", "comment")) ||
             !check_parameters(json_member(member, "parameters")))
@@ -224,7 +224,7 @@ static bool check_arguments(const part_arguments *arguments)
 {
     if (!json_get_object(arguments->given))
         return false;
-    for (json_cursor member = {0}; json_next_member(arguments->given, &member);) {
+    for (json_cursor member = {}; json_next_member(arguments->given, &member);) {
         if (!json_member(arguments->defaults, member.key).value) {
             json_set_unknown_member(member, "parameter", member.key, arguments->defaults);
             return false;

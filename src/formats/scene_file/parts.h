@@ -58,7 +58,7 @@ typedef struct part_arguments {
     json_cursor given, defaults;
 } part_arguments;
 
-/* `text` starts with "=", and is padded as formats/text.h asks. Returns a new reference, or NULL
+/* `text` starts with "=", and is padded as formats/text.h asks. Returns a new reference, or null
  * with the error set. */
 json_t *formula_evaluate(json_cursor at, const char *text, const part_arguments *arguments);
 

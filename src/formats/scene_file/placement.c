@@ -18,7 +18,7 @@ static bool read_matrix(json_cursor at, chiral_transform *matrix)
 
 static chiral_transform rotation_matrix(chiral_quat rotation)
 {
-    return chiral_transform_from_trs((vec3){0}, rotation, (vec3){1, 1, 1});
+    return chiral_transform_from_trs((vec3){}, rotation, (vec3){1, 1, 1});
 }
 
 static bool read_quaternion(json_cursor at, chiral_transform *rotation)
@@ -77,7 +77,7 @@ bool read_rotation(json_cursor at, chiral_transform *rotation)
     if (count_turns(at) == 0)
         return !at.value || read_quaternion(at, rotation);
     for (size_t i = 0; i < count_turns(at); i++) {
-        vec3 axis = {0};
+        vec3 axis = {};
         double degrees = 0;
         if (!read_turn(turn_at(at, i), &axis, &degrees))
             return false;
@@ -118,18 +118,18 @@ static bool read_aim(json_cursor node, chiral_basis basis, vec3 *position,
                       up = json_member(node, "up");
     if (!look_at.value && !orbit.value)
         return true;
-    vec3 target = {0};
+    vec3 target = {};
     chiral_camera pose;
     if (!json_get_vec3(look_at, &target) ||
         (orbit.value && !read_orbit(orbit, basis, target, &pose)))
         return false;
-    if (!orbit.value && !chiral_camera_look_at(basis, *position, target, NULL, &pose, NULL))
+    if (!orbit.value && !chiral_camera_look_at(basis, *position, target, nullptr, &pose, nullptr))
         return json_fail(look_at, "is the node's own position, which gives no direction");
     if (!read_direction(up, &pose.up))
         return false;
 
     chiral_transform parent_from_view;
-    if (!basis_look_along(basis, (vec3){0}, pose.forward, pose.up, &parent_from_view))
+    if (!basis_look_along(basis, (vec3){}, pose.forward, pose.up, &parent_from_view))
         return json_fail(up.value ? up : node, "up must not lie along the line of sight");
     const chiral_transform view_from_local = chiral_basis_change(basis, basis_viewer());
     *rotation = chiral_transform_multiply(&parent_from_view, &view_from_local);

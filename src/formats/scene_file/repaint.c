@@ -14,16 +14,16 @@ static bool add_tangents(chiral_scene *scene, thread_pool *pool, const chiral_ma
 {
     const scene_mesh original = scene->meshes.items[*mesh];
     mesh_part *parts = memory_allocate(original.part_count, sizeof *parts);
-    bool done = parts != NULL, changed = false;
+    bool done = parts != nullptr, changed = false;
     for (uint32_t i = 0; done && i < original.part_count; i++) {
         const mesh_part *part = &scene->parts.items[original.first_part + i];
         memcpy(&parts[i], part, sizeof *part);
         done = part_complete_tangents(&parts[i], original.target_count, material, &scene->memory,
-                                      pool, NULL);
+                                      pool, nullptr);
         changed = changed || parts[i].geometry.tangents != part->geometry.tangents;
     }
     if (done && changed)
-        *mesh = scene_add_parts(pool, scene, original, parts, original.part_count, NULL);
+        *mesh = scene_add_parts(pool, scene, original, parts, original.part_count, nullptr);
     free(parts);
     return done && *mesh != CHIRAL_NONE;
 }
@@ -47,8 +47,8 @@ static bool fit_tangents(chiral_scene *scene, thread_pool *pool, name_table *twi
 bool repaint_models(chiral_scene *scene, thread_pool *pool)
 {
     chiral_id *paints = memory_allocate(scene->nodes.count, sizeof *paints);
-    name_table twins = {0};
-    bool done = paints != NULL;
+    name_table twins = {};
+    bool done = paints != nullptr;
     for (size_t i = 0; done && i < scene->nodes.count; i++) {
         scene_node *node = &scene->nodes.items[i];
         paints[i] = node->parent == CHIRAL_NONE ? CHIRAL_NONE : paints[node->parent];

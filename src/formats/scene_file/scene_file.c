@@ -58,8 +58,8 @@ static bool read_node(scene_file *file, json_cursor at, const sibling_list *list
     chiral_id material;
     chiral_node node = chiral_node_default();
     node.parent = list->parent;
-    node.camera = camera_at.value ? &lens : NULL;
-    node.light = light_at.value ? &light : NULL;
+    node.camera = camera_at.value ? &lens : nullptr;
+    node.light = light_at.value ? &light : nullptr;
     return check_node(at) && check_room(at, 1, 0) &&
            json_get_text(json_member(at, "name"), &node.name) &&
            read_placement(at, file->source->basis, &node.parent_from_local) &&
@@ -105,9 +105,9 @@ static bool fail_in_part(json_cursor use)
 /* Depth first, which is the order of the text. */
 static bool read_nodes(scene_file *file, json_cursor roots)
 {
-    sibling_stack stack = {0};
+    sibling_stack stack = {};
     bool valid =
-        json_require(roots) && push_list(&stack, roots, file->source->parent, (json_cursor){0});
+        json_require(roots) && push_list(&stack, roots, file->source->parent, (json_cursor){});
     while (valid && stack.count > 0) {
         sibling_list *list = &stack.items[stack.count - 1];
         if (list->next == list->count) {
@@ -180,7 +180,7 @@ static void release(scene_file *file)
 
 bool scene_file_read(reader *source)
 {
-    model_library own_library = {0};
+    model_library own_library = {};
     const bool is_outermost = !source->outer;
     source->library = is_outermost ? &own_library : source->outer->library;
 
@@ -190,6 +190,6 @@ bool scene_file_read(reader *source)
     const bool done = is_open && read_document(&file) && (!is_outermost || finish_scene(&file));
     release(&file);
     library_release(&own_library);
-    source->library = NULL;
+    source->library = nullptr;
     return done;
 }

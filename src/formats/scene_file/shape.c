@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static const char *const type_names[] = {"rectangle", "circle", "box",   "sphere",
-                                         "cylinder",  "cone",   "torus", NULL};
+                                         "cylinder",  "cone",   "torus", nullptr};
 
 static const char *const type_keys[][5] = {
     [CHIRAL_SHAPE_RECTANGLE] = {"type", "width", "height", "faces_up"},

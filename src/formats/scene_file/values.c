@@ -7,7 +7,7 @@
 bool read_color(json_cursor at, json_range range, chiral_color *color)
 {
     const char *text = json_string_value(at.value);
-    if (!at.value || (text && text[0] == '#' && chiral_color_parse(text, color, NULL)))
+    if (!at.value || (text && text[0] == '#' && chiral_color_parse(text, color, nullptr)))
         return true;
     if (json_array_size(at.value) != 3)
         return json_fail_mismatch(at, "a colour: \"#rrggbb\" in sRGB, or three linear numbers");
@@ -23,7 +23,7 @@ bool read_color(json_cursor at, json_range range, chiral_color *color)
 
 bool read_basis(json_cursor at, chiral_basis *basis)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     chiral_error why;
     return json_get_text(at, &text) &&
            (!text || chiral_basis_parse(text, basis, &why) || fail_at(at, &why));
@@ -47,7 +47,7 @@ static const char *first_present(json_cursor object, const char *const *keys)
 
 bool check_apart(json_cursor object, const char *key, const char *const *others)
 {
-    const char *other = json_member(object, key).value ? first_present(object, others) : NULL;
+    const char *other = json_member(object, key).value ? first_present(object, others) : nullptr;
     return !other ||
            json_fail(object, "\"%s\" and \"%s\" contradict each other; keep one", key, other);
 }

@@ -41,7 +41,7 @@ static bool read_vertex(stl_cursor *cursor, size_t corner)
         const char *end = text_read_number(cursor->at, &xyz[axis]);
         /* Fixed-width columns may leave no space before a minus sign. */
         if (!end || !(text_ends_word(*end) || *end == '-'))
-            return fail_expecting(cursor, NULL);
+            return fail_expecting(cursor, nullptr);
         cursor->at = text_skip_space(end);
     }
     const uint32_t index = (uint32_t)chunk_count(cursor->out, STREAM_POSITIONS);

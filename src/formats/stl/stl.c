@@ -19,7 +19,7 @@ enum {
     UNCOLORED_GREY = 170,
 };
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "binary STL is copied as it is");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "binary STL is copied as it is");
 
 static uint32_t declared_count(const blob *file)
 {
@@ -210,7 +210,7 @@ static bool has_colors(const uint16_t *spare_bits, size_t count, bool is_magics)
  * SolidView have blue lowest, and clear it for none. */
 static void read_color(uint16_t bits, const uint8_t *magics_default, float color[4])
 {
-    const bool is_own = ((bits & COLOR_FLAG) != 0) != (magics_default != NULL);
+    const bool is_own = ((bits & COLOR_FLAG) != 0) != (magics_default != nullptr);
     for (int i = 0; i < 3; i++) {
         const int level = bits >> 5 * (magics_default ? i : 2 - i) & 31;
         color[i] = (float)(is_own           ? (255 * level + 15) / 31
@@ -224,13 +224,13 @@ static bool attach_colors(const reader *source, const uint16_t *spare_bits, raw_
     const blob *file = &source->file;
     const size_t count = mesh->counts.of[CHIRAL_TRIANGLES];
     const uint8_t *label = memmem(file->bytes, COUNT_OFFSET - 3, "COLOR=", strlen("COLOR="));
-    if (!has_colors(spare_bits, count, label != NULL))
+    if (!has_colors(spare_bits, count, label != nullptr))
         return true;
     float *colors = memory_allocate(count, sizeof(float[4]));
     uint32_t *facets = memory_allocate(count, 3 * sizeof *facets);
     bool done = (colors && facets) || reader_fail_memory(source);
     for (size_t i = 0; done && i < count; i++) {
-        read_color(spare_bits[i], label ? label + strlen("COLOR=") : NULL, colors + 4 * i);
+        read_color(spare_bits[i], label ? label + strlen("COLOR=") : nullptr, colors + 4 * i);
         facets[3 * i] = facets[3 * i + 1] = facets[3 * i + 2] = (uint32_t)i;
     }
     if (done) {
@@ -246,7 +246,7 @@ static bool read_facets(chunk_set *set, facet_job *job, raw_mesh *mesh)
 {
     const reader *source = set->source;
     for (size_t first = 0; first < job->count; first += CHUNK_FACETS)
-        if (!chunks_add(set, NULL, NULL))
+        if (!chunks_add(set, nullptr, nullptr))
             return false;
     if (!chunks_parse(set, parse_facets, job))
         return false;
@@ -257,7 +257,7 @@ static bool read_facets(chunk_set *set, facet_job *job, raw_mesh *mesh)
         return false;
     mesh->counts.of[CHIRAL_TRIANGLES] = (uint32_t)job->count;
     mesh->corners[CHIRAL_TRIANGLES] = job->corners;
-    job->corners = NULL;
+    job->corners = nullptr;
     return attach_colors(source, job->spare_bits, mesh);
 }
 
@@ -292,7 +292,7 @@ static bool read_ascii(reader *source, chunk_set *set, raw_mesh *mesh)
 bool stl_read(reader *source)
 {
     chunk_set set = {.source = source, .is_text = is_ascii(source), .has_local_indices = true};
-    raw_mesh mesh = {0};
+    raw_mesh mesh = {};
     bool done = set.is_text ? read_ascii(source, &set, &mesh) : read_binary(&set, &mesh);
     chunks_release(&set);
     reader_release_file(source);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UNUSED UINT32_MAX
+static constexpr uint32_t UNUSED = UINT32_MAX;
 
 static int compare_indices(const void *first, const void *second)
 {
@@ -59,12 +59,12 @@ static void separate_corners(baked_part *baked, const mesh_part *part, size_t co
     }
 }
 
-/* Takes the next of `room` for a copy of an attribute. NULL stays NULL. */
+/* Takes the next of `room` for a copy of an attribute. Null stays null. */
 static inline float *gather(const baked_part *baked, const float *values, size_t width,
                             float **room)
 {
     if (!values)
-        return NULL;
+        return nullptr;
     float *start = *room;
     for (size_t i = 0; i < baked->sources.count; i++)
         memcpy(start + width * i, values + width * baked->sources.items[i], width * sizeof *values);
@@ -120,7 +120,7 @@ static void fill_normals(const baked_part *baked, float *normals)
             continue;
         const vec3 face = mesh->topology == CHIRAL_TRIANGLES
                               ? baked_face_normal(baked, mesh->indices + corner / 3 * 3)
-                              : (vec3){0};
+                              : (vec3){};
         vec3_to_floats(vec3_length(face) > 0 ? face : (vec3){0, 0, 1}, at);
     }
 }

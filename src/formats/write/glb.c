@@ -10,7 +10,7 @@ enum { HEADER, JSON, BINARY_HEADER, BINARY };
 
 chiral_id glb_begin(glb_writer *glb, glb_list list)
 {
-    emit_raw(&glb->lists[list], NULL, "{");
+    emit_raw(&glb->lists[list], nullptr, "{");
     return glb->counts[list]++;
 }
 
@@ -27,7 +27,7 @@ void glb_begin_extension(glb_writer *glb, output *file, const char *name)
 {
     chiral_id index;
     if (!glb_find(glb, GLB_EXTENSIONS, name, strlen(name), &index))
-        emit_text(&glb->lists[GLB_EXTENSIONS], NULL, name);
+        emit_text(&glb->lists[GLB_EXTENSIONS], nullptr, name);
     emit_raw(file, name, "{");
 }
 
@@ -56,7 +56,7 @@ static void put_elements(output *binary, const glb_array *array)
 
 static void emit_bounds(output *accessors, const glb_array *array, const float *values)
 {
-    float low[3] = {0}, high[3] = {0};
+    float low[3] = {}, high[3] = {};
     for (size_t k = 0; values && k < array->width; k++) {
         low[k] = high[k] = values[k];
         for (size_t i = k; i < array->count * array->width; i += array->width) {
@@ -80,7 +80,7 @@ chiral_id glb_add_accessor(glb_writer *glb, glb_array array)
                                                                  : GLTF_FLOAT;
     output *accessors = &glb->lists[GLB_ACCESSORS], *binary = glb->binary;
     glb_accessor added = {.start = binary->bytes.count};
-    float *floats = NULL;
+    float *floats = nullptr;
     glb_begin(glb, GLB_ACCESSORS);
     if (array.values) {
         put_elements(binary, &array);

@@ -86,7 +86,7 @@ typedef enum glb_component {
 
 /* `count` items of `width` components, which lie `stride` components apart. */
 typedef struct glb_array {
-    const void *values; /* NULL for zeros. */
+    const void *values; /* Null for zeros. */
     size_t count, width, stride;
     glb_component component;
     glb_target target;
@@ -95,7 +95,7 @@ typedef struct glb_array {
 /* Arrays at one address share their accessor, so they must outlast the writer. */
 chiral_id glb_add_accessor(glb_writer *glb, glb_array array);
 
-/* An array of the writer's, which is NULL if memory is out. */
+/* An array of the writer's, which is null if memory is out. */
 void *glb_allocate(glb_writer *glb, size_t count, size_t size);
 
 /* glb_values.c */

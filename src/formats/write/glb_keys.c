@@ -26,7 +26,7 @@ static void emit_sampler(glb_writer *glb, output *file, const animation_channel 
                                                                      : OF_ROTATIONS;
     const glb_array times = {channel.times, channel.key_count, 1, 1, OF_TIMES, FOR_DATA};
     const glb_array values = {channel.values, count, width, width, kind, FOR_DATA};
-    emit_raw(file, NULL, "{");
+    emit_raw(file, nullptr, "{");
     emit_integer(file, "input", glb_add_accessor(glb, times));
     emit_integer(file, "output", glb_add_accessor(glb, values));
     emit_text(file, "interpolation", interpolations[channel.interpolation]);
@@ -44,7 +44,7 @@ static void add_animation(glb_writer *glb, const scene_animation *animation,
     for (const animation_channel *channel = animation->channels; channel < end; channel++)
         playing[channel->node][channel->property] = channel;
 
-    output *file = &glb->lists[GLB_ANIMATIONS], channels = {0};
+    output *file = &glb->lists[GLB_ANIMATIONS], channels = {};
     uint32_t count = 0;
     glb_begin(glb, GLB_ANIMATIONS);
     emit_text(file, "name", animation->name);
@@ -53,7 +53,7 @@ static void add_animation(glb_writer *glb, const scene_animation *animation,
         if (playing[channel->node][channel->property] != channel)
             continue;
         emit_sampler(glb, file, channel);
-        emit_raw(&channels, NULL, "");
+        emit_raw(&channels, nullptr, "");
         put_format(&channels, "{\"sampler\": %u, \"target\": {\"node\": %d, \"path\": \"%s\"}}",
                    count++, channel->node, paths[channel->property]);
     }
@@ -65,8 +65,9 @@ static void add_animation(glb_writer *glb, const scene_animation *animation,
 void glb_add_animations(glb_writer *glb)
 {
     const chiral_scene *scene = glb->out->scene;
-    playing_channels *playing =
-        scene->animations.count > 0 ? glb_allocate(glb, scene->nodes.count, sizeof *playing) : NULL;
+    playing_channels *playing = scene->animations.count > 0
+                                    ? glb_allocate(glb, scene->nodes.count, sizeof *playing)
+                                    : nullptr;
     for (size_t i = 0; playing && i < scene->animations.count; i++) {
         if (scene->animations.items[i].channel_count > 0)
             add_animation(glb, &scene->animations.items[i], playing);

@@ -128,7 +128,7 @@ static bool emit_fields(glb_writer *glb, const material_field *fields,
             const float channels[] = {color->r, color->g, color->b, material->alpha};
             emit_raw(file, field->key, "[");
             for (int i = 0; i < (field->type == FIELD_COLOR_AND_ALPHA ? 4 : 3); i++)
-                emit_factor(glb, NULL, field->type, channels[i]);
+                emit_factor(glb, nullptr, field->type, channels[i]);
             put_text(file, "]");
         } else if (field->type == FIELD_RADIANS) {
             emit_float(file, field->key, (float)radians_from_degrees(*number));
@@ -177,7 +177,7 @@ static bool emit_extensions(glb_writer *glb, const chiral_material *material, fl
     const chiral_shading shading = material->shading;
     bool done = true, has_extensions = false;
     if (shading == CHIRAL_SHADING_UNLIT)
-        done = emit_layer(glb, "KHR_materials_unlit", NULL, material, &has_extensions);
+        done = emit_layer(glb, "KHR_materials_unlit", nullptr, material, &has_extensions);
     else if (shading == CHIRAL_SHADING_SPECULAR_GLOSSINESS)
         done = emit_layer(glb, "KHR_materials_pbrSpecularGlossiness", GLTF_SPECULAR_GLOSSINESS,
                           material, &has_extensions);
@@ -248,7 +248,7 @@ static bool emit_flat_map(glb_writer *glb, const chiral_material *material)
 
 bool glb_add_material(glb_writer *glb, size_t look, const chiral_mesh *geometry, chiral_id *index)
 {
-    static const char *const alpha_modes[] = {NULL, "MASK", "BLEND"};
+    static const char *const alpha_modes[] = {nullptr, "MASK", "BLEND"};
     const tangent_space space = find_tangent_space(writer_look(glb->out, look), geometry);
     const size_t key[] = {look, space};
     if (glb_find(glb, GLB_MATERIALS, key, sizeof key, index))

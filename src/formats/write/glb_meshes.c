@@ -2,7 +2,7 @@
 #include "formats/write/glb.h"
 #include "scene/tangents.h"
 
-/* `values` is NULL for zeros. */
+/* `values` is null for zeros. */
 static chiral_id emit_attribute(glb_writer *glb, const char *key, const float *values,
                                 const chiral_mesh *mesh, size_t width, glb_component component)
 {
@@ -12,13 +12,13 @@ static chiral_id emit_attribute(glb_writer *glb, const char *key, const float *v
     return accessor;
 }
 
-/* Returns the numbers in the file if they had to be mended, until more is written; else NULL. */
+/* Returns the numbers in the file if they had to be mended, until more is written; else null. */
 static float *emit_directions(glb_writer *glb, const char *key, const float *values,
                               const chiral_mesh *mesh, size_t width)
 {
     const chiral_id index = emit_attribute(glb, key, values, mesh, width, OF_DIRECTIONS);
     if (glb->is_out_of_memory || !glb->accessors.items[index].is_mended)
-        return NULL;
+        return nullptr;
     return (void *)(glb->binary->bytes.items + glb->accessors.items[index].start);
 }
 
@@ -39,7 +39,7 @@ static void emit_frames(glb_writer *glb, const mesh_part *part, const chiral_mes
 /* The sets have no gap, and include all that the material reads. One that is missing is zeros. */
 static void emit_uvs(glb_writer *glb, const chiral_mesh *mesh, const chiral_material *material)
 {
-    uint32_t count = mesh->uvs[1] ? 2 : mesh->uvs[0] != NULL;
+    uint32_t count = mesh->uvs[1] ? 2 : mesh->uvs[0] != nullptr;
     for (const chiral_map *map = material->maps; map < material->maps + CHIRAL_MAP_COUNT; map++)
         if (map->image != CHIRAL_NONE && map->uv_set >= count)
             count = map->uv_set + 1;
@@ -54,8 +54,8 @@ static void emit_targets(glb_writer *glb, const mesh_part *part, const chiral_me
     output *meshes = &glb->lists[GLB_MESHES];
     emit_raw(meshes, "targets", "[");
     for (uint32_t i = 0; i < count; i++) {
-        const morph_target target = part->targets ? part->targets[i] : (morph_target){0};
-        emit_raw(meshes, NULL, "{");
+        const morph_target target = part->targets ? part->targets[i] : (morph_target){};
+        emit_raw(meshes, nullptr, "{");
         emit_attribute(glb, "POSITION", target.positions, mesh, 3, OF_POSITIONS);
         if (target.normals && mesh->normals)
             emit_attribute(glb, "NORMAL", target.normals, mesh, 3, OF_FLOATS);
@@ -75,8 +75,8 @@ static chiral_mesh written_geometry(const mesh_part *part)
     while (mesh.normals && zeros < corners &&
            floats_are_zero(mesh.normals + 3 * (size_t)part_vertex(part, zeros)))
         zeros++;
-    mesh.normals = zeros < corners ? mesh.normals : NULL;
-    mesh.tangents = mesh.normals ? mesh.tangents : NULL;
+    mesh.normals = zeros < corners ? mesh.normals : nullptr;
+    mesh.tangents = mesh.normals ? mesh.tangents : nullptr;
     return mesh;
 }
 
@@ -93,7 +93,7 @@ static bool emit_primitive(glb_writer *glb, const scene_node *node, const mesh_p
     if (!glb_add_material(glb, look, &mesh, &material))
         return false;
 
-    emit_raw(meshes, NULL, "{\"attributes\": {");
+    emit_raw(meshes, nullptr, "{\"attributes\": {");
     emit_attribute(glb, "POSITION", mesh.positions, &mesh, 3, OF_POSITIONS);
     if (mesh.normals)
         emit_frames(glb, part, &mesh, writer_look(glb->out, look));

@@ -16,15 +16,15 @@ static void emit_matrix(output *file, const chiral_transform *transform)
     emit_raw(file, "matrix", "[");
     for (int column = 0; column < 4; column++)
         for (int row = 0; row < 4; row++)
-            emit_double(file, NULL, row < 3 ? transform->m[row][column] : column == 3);
+            emit_double(file, nullptr, row < 3 ? transform->m[row][column] : column == 3);
     put_text(file, "]");
 }
 
 /* Opens one more node, and lists it. */
 static output *begin_extra(node_writer *nodes, output *list)
 {
-    emit_integer(list, NULL, nodes->glb->out->scene->nodes.count + nodes->extra_count++);
-    emit_raw(&nodes->extras, NULL, "{");
+    emit_integer(list, nullptr, nodes->glb->out->scene->nodes.count + nodes->extra_count++);
+    emit_raw(&nodes->extras, nullptr, "{");
     return &nodes->extras;
 }
 
@@ -67,13 +67,13 @@ static void list_siblings(node_writer *nodes, output *list, chiral_id first)
     for (chiral_id id = first; id != CHIRAL_NONE; id = out->scene->nodes.items[id].next_sibling) {
         const written_transform plan = plan_transform(out, id);
         if (plan.form != UNDER_A_PARENT) {
-            emit_integer(list, NULL, id);
+            emit_integer(list, nullptr, id);
             continue;
         }
         output *parent = begin_extra(nodes, list);
         emit_unit_factors(parent, plan.parent);
         emit_raw(parent, "children", "[");
-        emit_integer(parent, NULL, id);
+        emit_integer(parent, nullptr, id);
         put_text(parent, "]}");
     }
 }
@@ -168,7 +168,7 @@ static bool emit_node(node_writer *nodes, chiral_id id)
     emit_attachments(nodes, node, &out->links[id]);
     for (chiral_id leaf = skinning->nodes ? skinning->nodes[id].stand_in : CHIRAL_NONE;
          leaf != CHIRAL_NONE; leaf = skinning->stand_ins.items[leaf])
-        emit_integer(&nodes->children, NULL, out->scene->nodes.count + leaf);
+        emit_integer(&nodes->children, nullptr, out->scene->nodes.count + leaf);
     list_siblings(nodes, &nodes->children, node->first_child);
     emit_children(file, &nodes->children);
     put_text(file, "}");
@@ -262,13 +262,13 @@ bool glb_add_nodes(glb_writer *glb)
     const chiral_scene *scene = glb->out->scene;
     node_writer nodes = {.glb = glb, .extra_count = glb->skinning.stand_ins.count};
     for (size_t i = 0; i < nodes.extra_count; i++)
-        emit_raw(&nodes.extras, NULL, "{}");
+        emit_raw(&nodes.extras, nullptr, "{}");
     list_roots(&nodes);
     bool done = true;
     for (size_t id = 0; done && id < scene->nodes.count; id++)
         done = emit_node(&nodes, (chiral_id)id);
     if (nodes.extra_count > 0)
-        emit_raw(&glb->lists[GLB_NODES], NULL, "");
+        emit_raw(&glb->lists[GLB_NODES], nullptr, "");
     put_output(&glb->lists[GLB_NODES], &nodes.extras);
     glb->is_out_of_memory |= nodes.children.is_out_of_memory;
     free(nodes.children.bytes.items);

@@ -41,7 +41,7 @@ static void emit_joint(glb_writer *glb, chiral_id skin, chiral_id joint)
             glb->is_out_of_memory = true;
     }
     node->listed_by = skin;
-    emit_integer(&glb->lists[GLB_SKINS], NULL, listed);
+    emit_integer(&glb->lists[GLB_SKINS], nullptr, listed);
 }
 
 static bool has_rigid_part(const chiral_scene *scene, const scene_mesh *mesh)
@@ -122,7 +122,7 @@ static vertex_influences merged_influences(glb_writer *glb, const mesh_part *par
         const size_t total = (size_t)part->geometry.vertex_count * stated->per_vertex;
         float *weights = glb_allocate(glb, total, sizeof *weights);
         if (!weights)
-            return (vertex_influences){0};
+            return (vertex_influences){};
         memcpy(weights, stated->weights, total * sizeof *weights);
         for (size_t at = 0; at < total; at += stated->per_vertex)
             merge_weights(stated->joints + at, weights + at, stated->per_vertex, skinning->slots);
@@ -138,7 +138,7 @@ static vertex_influences rigid_influences(glb_writer *glb, size_t vertex_count, 
     uint16_t *joints = glb_allocate(glb, total, sizeof *joints);
     float *weights = glb_allocate(glb, total, sizeof *weights);
     if (!joints || !weights)
-        return (vertex_influences){0};
+        return (vertex_influences){};
     for (size_t i = 0; i < total; i++) {
         const bool is_first = i % GLTF_JOINTS_PER_SET == 0;
         joints[i] = is_first ? (uint16_t)joint : 0;

@@ -5,7 +5,7 @@
 #include <float.h>
 
 /* Directions that were stored as bytes are less than this apart in length. */
-static const double LIKE_LENGTHS = 1.02;
+static constexpr double LIKE_LENGTHS = 1.02;
 
 bool glb_make_unit(double *numbers, size_t count)
 {
@@ -130,7 +130,7 @@ void glb_fill_normals(writer *out, const mesh_part *part, float *normals)
     const float *stated = part->geometry.normals;
     const bool has_faces = part->geometry.topology == CHIRAL_TRIANGLES;
     for (size_t first = 0; has_faces && first < 3 * (size_t)part_element_count(part); first += 3) {
-        vec3 sum = {0};
+        vec3 sum = {};
         for (size_t corner = first; corner < first + 3; corner++)
             sum = vec3_add(sum, vec3_from_floats(stated + 3 * (size_t)part_vertex(part, corner)));
         for (size_t corner = first; corner < first + 3; corner++) {

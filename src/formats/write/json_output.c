@@ -58,7 +58,7 @@ void emit_doubles(output *out, const char *key, const double *numbers, size_t co
 {
     emit_raw(out, key, "[");
     for (size_t i = 0; i < count; i++)
-        emit_double(out, NULL, numbers[i]);
+        emit_double(out, nullptr, numbers[i]);
     put_text(out, "]");
 }
 
@@ -66,7 +66,7 @@ void emit_floats(output *out, const char *key, const float *numbers, size_t coun
 {
     emit_raw(out, key, "[");
     for (size_t i = 0; i < count; i++)
-        emit_float(out, NULL, numbers[i]);
+        emit_float(out, nullptr, numbers[i]);
     put_text(out, "]");
 }
 
@@ -89,7 +89,7 @@ void emit_factors(output *out, const chiral_trs *factors)
 
 static json_t *string_from_latin_1(const char *text)
 {
-    output utf8 = {0};
+    output utf8 = {};
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (*at < 0x80)
             put_bytes(&utf8, at, 1);
@@ -97,7 +97,7 @@ static json_t *string_from_latin_1(const char *text)
             put_bytes(&utf8, (uint8_t[]){0xc0 | *at >> 6, 0x80 | (*at & 0x3f)}, 2);
     }
     json_t *string =
-        utf8.is_out_of_memory ? NULL : json_stringn(utf8.bytes.items, utf8.bytes.count);
+        utf8.is_out_of_memory ? nullptr : json_stringn(utf8.bytes.items, utf8.bytes.count);
     free(utf8.bytes.items);
     return string;
 }
@@ -110,7 +110,7 @@ void emit_text(output *out, const char *key, const char *text)
     json_t *string = json_string(text);
     if (!string && errno != ENOMEM)
         string = string_from_latin_1(text);
-    char *json = string ? json_dumps(string, JSON_ENCODE_ANY) : NULL;
+    char *json = string ? json_dumps(string, JSON_ENCODE_ANY) : nullptr;
     out->is_out_of_memory |= !json;
     emit_raw(out, key, json ? json : "");
     free(json);

@@ -6,7 +6,7 @@
 #include "formats/write/output.h"
 #include "math/vector.h"
 
-/* Each writes any comma that is due, then the key unless it is NULL, then the value. */
+/* Each writes any comma that is due, then the key unless it is null, then the value. */
 void emit_raw(output *out, const char *key, const char *json);
 void emit_integer(output *out, const char *key, uint64_t number);
 void emit_double(output *out, const char *key, double number);
@@ -18,7 +18,7 @@ void emit_vec3(output *out, const char *key, vec3 vector);
 /* Those of the factors that change anything, by the keys that glTF and scene files share. */
 void emit_factors(output *out, const chiral_trs *factors);
 
-/* Nothing for NULL. Text that is not UTF-8 is read as Latin-1, so that none is lost. */
+/* Nothing for null. Text that is not UTF-8 is read as Latin-1, so that none is lost. */
 void emit_text(output *out, const char *key, const char *text);
 
 /* Any comma that is due, and a new line. */

@@ -55,7 +55,7 @@ static bool tints_map(chiral_color color)
     return color.r != color.g || color.g != color.b;
 }
 
-/* The key that holds a kind of map, or NULL. */
+/* The key that holds a kind of map, or null. */
 static const char *plan_map(const chiral_material *material, chiral_map_kind kind,
                             picture_recipe *recipe)
 {
@@ -87,14 +87,14 @@ static const char *plan_map(const chiral_material *material, chiral_map_kind kin
     case CHIRAL_MAP_NORMAL:
         return "norm";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
 /* The options act on the file's v, which is 1 minus ours. */
 static void put_map_options(writer *out, output *file, const chiral_map *map)
 {
-    const float(*m)[3] = map->uv_transform;
+    const float (*m)[3] = map->uv_transform;
     if (map->wrap_u == CHIRAL_WRAP_CLAMP)
         put_text(file, " -clamp on");
     if (map_is_moved(map)) {
@@ -115,7 +115,7 @@ static bool put_map(writer *out, output *file, const chiral_material *material,
 {
     const chiral_map *map = &material->maps[kind];
     picture_recipe recipe;
-    const char *key = plan_map(material, kind, &recipe), *name = NULL;
+    const char *key = plan_map(material, kind, &recipe), *name = nullptr;
     if ((kind == CHIRAL_MAP_ALPHA && material->alpha_mode == CHIRAL_ALPHA_OPAQUE) ||
         (kind == CHIRAL_MAP_EMISSIVE && is_black(material->emissive)))
         return true;

@@ -25,13 +25,13 @@ typedef struct obj_writer {
     uint64_t uv_count;
 
     output library;
-    const char **look_names; /* NULL until a look is defined; all NULL without a library. */
+    const char **look_names; /* Null until a look is defined; all null without a library. */
     name_table materials, objects;
     chiral_id object; /* The node of the last "o". */
 } obj_writer;
 
 /* A name is the rest of its line, so nothing in it may end the line, start a comment or join the
- * next. NULL if memory is out. */
+ * next. Null if memory is out. */
 static const char *plain_name(writer *out, name_table *taken, const char *name, const char *kind)
 {
     name = text_skip_space(name ? name : "");
@@ -43,7 +43,7 @@ static const char *plain_name(writer *out, name_table *taken, const char *name, 
         if ((unsigned char)plain[i] < ' ' || plain[i] == '\\' || plain[i] == '"' ||
             (plain[i] == '#' && (i == 0 || plain[i - 1] == ' ')))
             plain[i] = '_';
-    return plain ? writer_unique_name(out, taken, plain, kind) : NULL;
+    return plain ? writer_unique_name(out, taken, plain, kind) : nullptr;
 }
 
 static bool put_statement(output *file, const char *keyword, const char *name)
@@ -60,7 +60,7 @@ static bool start_object(obj_writer *obj, chiral_id id)
     const chiral_scene *scene = obj->out->scene;
     const scene_node *node = &scene->nodes.items[id];
     const scene_node *parent =
-        node->parent == CHIRAL_NONE ? NULL : &scene->nodes.items[node->parent];
+        node->parent == CHIRAL_NONE ? nullptr : &scene->nodes.items[node->parent];
     const bool is_group = parent && parent->name && parent->parent == CHIRAL_NONE && node->name;
     const chiral_id object = is_group ? node->parent : id;
     const char *name = scene->nodes.items[object].name;
@@ -190,11 +190,11 @@ static bool put_part(obj_writer *obj, const drawn_part *at)
         const bool ties_normals = !(out->features & HAS_TRIANGLES) && (out->common & HAS_NORMALS);
         if (mesh->uvs[0] || (mesh->normals && !ties_normals))
             writer_lose(out, "the normals and UVs of points and lines");
-        mesh->normals = ties_normals ? mesh->normals : NULL;
-        mesh->uvs[0] = NULL;
+        mesh->normals = ties_normals ? mesh->normals : nullptr;
+        mesh->uvs[0] = nullptr;
     }
     if (!put_list(obj, &obj->positions, mesh->positions, mesh->colors, put_position) ||
-        (mesh->normals && !put_list(obj, &obj->normals, mesh->normals, NULL, put_normal)))
+        (mesh->normals && !put_list(obj, &obj->normals, mesh->normals, nullptr, put_normal)))
         return false;
     if (mesh->uvs[0])
         put_items(obj->body, out->pool, mesh->vertex_count, put_uv, mesh->uvs[0]);
@@ -210,7 +210,7 @@ static bool put_part(obj_writer *obj, const drawn_part *at)
 static bool put_parts(obj_writer *obj)
 {
     chiral_id last = CHIRAL_NONE;
-    for (drawn_part at = {0}; writer_next_part(obj->out, &at); last = at.placed->node) {
+    for (drawn_part at = {}; writer_next_part(obj->out, &at); last = at.placed->node) {
         if (at.placed->node != last && !start_object(obj, at.placed->node))
             return fail_memory(obj->out->error);
         if (!put_part(obj, &at))

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A whole number below this, over a power of ten up to this, is one correctly rounded division. */
-static const double MOST_DIGITS = 1e15;
+static constexpr double MOST_DIGITS = 1e15;
 enum { MOST_DECIMALS = 22 };
 
 enum { LARGE_BLOCK = 4 << 20, PIECE_ITEMS = 4096, PIECES_PER_ROUND = 64 };
@@ -62,9 +62,8 @@ static void write_piece(void *context, size_t begin, size_t end)
     round->pieces[begin / PIECE_ITEMS] = piece;
 }
 
-static void place_piece(void *context, size_t index, uint32_t thread)
+static void place_piece(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const item_round *round = context;
     const output *piece = &round->pieces[index];
     memcpy(round->places[index], piece->bytes.items + 1, piece->bytes.count - 1);
@@ -79,7 +78,7 @@ static void put_round(output *out, thread_pool *pool, item_round *round)
         out->is_out_of_memory |= round->pieces[i].is_out_of_memory;
         size += round->pieces[i].bytes.count - 1;
     }
-    char *room = out->is_out_of_memory ? NULL : put_room(out, size);
+    char *room = out->is_out_of_memory ? nullptr : put_room(out, size);
     if (!room)
         return;
     for (size_t i = 0; i < piece_count; room += round->pieces[i++].bytes.count - 1)
@@ -153,7 +152,7 @@ static void put_all_digits(output *out, double number)
     }
 }
 
-/* printf has no shortest form. `offset` is NULL where all of a double's bits count. */
+/* printf has no shortest form. `offset` is null where all of a double's bits count. */
 static void put_shortest(output *out, double number, double base, const float *offset)
 {
     if (!isfinite(number)) {
@@ -176,7 +175,7 @@ static void put_shortest(output *out, double number, double base, const float *o
 
 void put_double(output *out, double number)
 {
-    put_shortest(out, number, 0, NULL);
+    put_shortest(out, number, 0, nullptr);
 }
 
 void put_offset(output *out, double base, float offset)
@@ -199,5 +198,5 @@ void put_output(output *out, output *piece)
     put_bytes(out, piece->bytes.items, piece->bytes.count);
     out->is_out_of_memory |= piece->is_out_of_memory;
     free(piece->bytes.items);
-    *piece = (output){0};
+    *piece = (output){};
 }

@@ -17,18 +17,18 @@ typedef struct output {
 
 bool output_grow(output *out, size_t size);
 
-/* Adds `size` bytes, which the caller fills in. NULL if memory is out. */
+/* Adds `size` bytes, which the caller fills in. Null if memory is out. */
 static inline char *put_room(output *out, size_t size)
 {
     if (out->bytes.capacity - out->bytes.count < size && !output_grow(out, size))
-        return NULL;
+        return nullptr;
     out->bytes.count += size;
     return out->bytes.items + out->bytes.count - size;
 }
 
 static inline void put_bytes(output *out, const void *bytes, size_t size)
 {
-    char *room = size > 0 ? put_room(out, size) : NULL;
+    char *room = size > 0 ? put_room(out, size) : nullptr;
     if (room)
         memcpy(room, bytes, size);
 }

@@ -21,19 +21,19 @@ channel_recipe recipe_of_alpha(const chiral_material *material)
                             material->alpha_from_brightness ? GREEN : ALPHA, 1, false};
 }
 
-/* The image whose own file will do, or NULL. */
+/* The image whose own file will do, or null. */
 static const scene_image *find_ready_image(const writer *out, const picture_recipe *recipe)
 {
     const chiral_id id = recipe->channels[0].image;
-    const scene_image *image = id == CHIRAL_NONE ? NULL : &out->scene->images.items[id];
+    const scene_image *image = id == CHIRAL_NONE ? nullptr : &out->scene->images.items[id];
     if (!image || image->pixels ||
         (image->header.format != IMAGE_PNG && image->header.format != IMAGE_JPEG))
-        return NULL;
+        return nullptr;
     for (uint32_t i = 0; i < 4; i++) {
         const channel_recipe *from = &recipe->channels[i];
         const bool is_opaque = i == ALPHA && from->image == CHIRAL_NONE && !image->header.has_alpha;
         if (!is_opaque && (from->image != id || from->channel != i || from->factor != 1))
-            return NULL;
+            return nullptr;
     }
     return image;
 }
@@ -109,7 +109,7 @@ static bool compose(writer *out, const picture_recipe *recipe, chiral_image *pic
                     chiral_error *why)
 {
     const channel_recipe *from = recipe->channels;
-    *picture = (chiral_image){1, 1, NULL};
+    *picture = (chiral_image){1, 1, nullptr};
     for (size_t i = 0; i < 4; i++) {
         if (from[i].image == CHIRAL_NONE)
             continue;
@@ -142,7 +142,7 @@ static bool encode(writer *out, const picture_recipe *recipe, byte_span *file)
     chiral_error why;
     uint8_t *png = compose(out, recipe, &picture, &why)
                        ? chiral_image_encode_png(&picture, out->options->threads, &file->size, &why)
-                       : NULL;
+                       : nullptr;
     free(picture.pixels);
     file->bytes = png;
     if (png ? !arena_adopt(&out->memory, png) : why.status == CHIRAL_ERROR_MEMORY)
@@ -171,7 +171,7 @@ bool writer_add_picture(writer *out, const picture_recipe *recipe, chiral_id *pi
 bool writer_add_picture_file(writer *out, const picture_recipe *recipe, const char **name)
 {
     chiral_id id;
-    *name = NULL;
+    *name = nullptr;
     if (!writer_add_picture(out, recipe, &id))
         return false;
     if (id == CHIRAL_NONE)

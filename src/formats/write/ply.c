@@ -21,7 +21,7 @@ static bool choose_texture(ply_writer *ply)
 {
     writer *out = ply->out;
     chiral_id image = CHIRAL_NONE;
-    for (drawn_part at = {0}; writer_next_part(out, &at);) {
+    for (drawn_part at = {}; writer_next_part(out, &at);) {
         const size_t look = writer_look_of(out, at.node->material, at.part);
         const chiral_map *map = &writer_look(out, look)->maps[CHIRAL_MAP_COLOR];
         if (map->image == CHIRAL_NONE || (image != CHIRAL_NONE && map->image != image) ||
@@ -45,7 +45,7 @@ static uint8_t srgb_byte(const ply_writer *ply, float linear)
 
 static void put_vertex(output *file, const void *context, size_t vertex)
 {
-    static const float zeros[3] = {0}, white[3] = {1, 1, 1};
+    static const float zeros[3] = {}, white[3] = {1, 1, 1};
     const ply_writer *ply = context;
     const baked_part *baked = &ply->baked;
     const chiral_mesh *mesh = &baked->mesh;
@@ -130,7 +130,7 @@ static bool put_parts(ply_writer *ply)
     writer *out = ply->out;
     const bool is_cloud = !(out->features & (HAS_TRIANGLES | HAS_LINES));
     bool done = true;
-    for (drawn_part at = {0}; done && writer_next_part(out, &at);) {
+    for (drawn_part at = {}; done && writer_next_part(out, &at);) {
         if (at.part->geometry.topology == CHIRAL_POINTS && !is_cloud) {
             writer_lose(out, "points beside triangles or lines");
             continue;

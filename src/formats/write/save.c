@@ -8,7 +8,7 @@
 
 typedef struct output_format {
     const char *name, *extensions;
-    const char *basis; /* The preset that its readers assume, or NULL if the file states one. */
+    const char *basis; /* The preset that its readers assume, or null if the file states one. */
     bool (*write)(writer *out);
     unsigned lacks;
     unsigned element_bytes; /* What a triangle takes, roughly, if each instance is written out. */
@@ -24,8 +24,8 @@ enum {
 };
 
 static const output_format FORMATS[] = {
-    [CHIRAL_FILE_SCENE] = {"a scene file", ".json ", NULL, scene_json_write, HAS_SKINS | HAS_MORPHS,
-                           0},
+    [CHIRAL_FILE_SCENE] = {"a scene file", ".json ", nullptr, scene_json_write,
+                           HAS_SKINS | HAS_MORPHS, 0},
     [CHIRAL_FILE_GLB] = {"GLB", ".glb ", "gltf", glb_write, BEYOND_GLB, 0},
     [CHIRAL_FILE_OBJ] = {"OBJ", ".obj ", "opengl", obj_write, BEYOND_OBJ, 80},
     [CHIRAL_FILE_PLY] = {"PLY", ".ply ", "opengl", ply_write, BEYOND_PLY, 30},
@@ -55,13 +55,13 @@ bool chiral_file_format_from_path(const char *path, chiral_file_format *format, 
 bool chiral_file_format_assumes_basis(chiral_file_format format, chiral_basis *basis)
 {
     return (size_t)format < COUNT_OF(FORMATS) && FORMATS[format].basis &&
-           chiral_basis_parse(FORMATS[format].basis, basis, NULL);
+           chiral_basis_parse(FORMATS[format].basis, basis, nullptr);
 }
 
 /* As "a, b or c". */
 static chiral_error list_words(const char *const *words, size_t count, const char *conjunction)
 {
-    chiral_error list = {0};
+    chiral_error list = {};
     for (size_t i = 0; i < count; i++) {
         const char *separator = i == 0 ? "" : i + 1 < count ? ", " : conjunction;
         error_set(&list, CHIRAL_OK, "%s%s%s", list.message, separator, words[i]);

@@ -17,7 +17,7 @@ typedef struct json_writer {
     track_index tracks;
 
     output materials;
-    const char **look_names; /* NULL until a look is defined. */
+    const char **look_names; /* Null until a look is defined. */
     name_table material_names;
 
     uint32_t *mesh_uses;
@@ -35,11 +35,11 @@ static bool emit_look(json_writer *json, output *file, size_t look)
     const char **name = &json->look_names[look];
     if (!*name) {
         const chiral_material *material = writer_look(out, look);
-        const char *own = material->name ? material->name + strspn(material->name, "=") : NULL;
+        const char *own = material->name ? material->name + strspn(material->name, "=") : nullptr;
         if (!(*name = writer_unique_name(out, &json->material_names, own, "material")))
             return fail_memory(out->error);
         emit_line(&json->materials, 2);
-        emit_text(&json->materials, NULL, *name);
+        emit_text(&json->materials, nullptr, *name);
         put_text(&json->materials, ": ");
         if (!scene_json_emit_material(out, &json->materials, material))
             return false;
@@ -57,7 +57,7 @@ static bool emit_geometry(json_writer *json, output *file, const placement *plac
     const chiral_transform identity = chiral_transform_identity();
     const chiral_transform shift = transform_with_origin(
         &identity,
-        node->skin == CHIRAL_NONE ? out->scene->meshes.items[node->mesh].origin : (vec3){0});
+        node->skin == CHIRAL_NONE ? out->scene->meshes.items[node->mesh].origin : (vec3){});
     if (!bake_part(&json->baked, part, &shift, FACETS_AS_GIVEN))
         return fail_memory(out->error);
     if (!emit_look(json, file, writer_look_of(out, node->material, part)))
@@ -115,8 +115,8 @@ static void emit_matrix(output *file, const chiral_transform *transform)
 {
     emit_raw(file, "matrix", "[");
     for (int row = 0; row < 3; row++)
-        emit_doubles(file, NULL, transform->m[row], 4);
-    emit_raw(file, NULL, "[0, 0, 0, 1]]");
+        emit_doubles(file, nullptr, transform->m[row], 4);
+    emit_raw(file, nullptr, "[0, 0, 0, 1]]");
 }
 
 /* Leaves the object open. */
@@ -220,7 +220,7 @@ static bool emit_node(json_writer *json, output *file, chiral_id id, size_t dept
     else
         emit_matrix(file, &node->parent_from_local);
 
-    node_leaves leaves = {0};
+    node_leaves leaves = {};
     emit_attachments(json, file, id, &leaves);
     if (!emit_own_mesh(json, file, node, &leaves, depth))
         return false;
@@ -291,7 +291,7 @@ static void emit_object(output *file, const char *key, output *members)
 static bool emit_head(json_writer *json)
 {
     writer *out = json->out;
-    output *file = &out->sections[HEAD], settings = {0};
+    output *file = &out->sections[HEAD], settings = {};
     char axes[CHIRAL_BASIS_TEXT_SIZE];
     const char *preset = chiral_basis_name(out->scene->basis);
     chiral_basis_format(out->scene->basis, axes);

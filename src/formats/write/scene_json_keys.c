@@ -38,16 +38,17 @@ bool tracks_index(writer *out, track_index *tracks)
                       .names = arena_allocate(&out->memory, count, sizeof *tracks->names)};
     bool done = tracks->of_node && tracks->names;
     for (size_t i = 0; done && i < scene->nodes.count; i++)
-        tracks->of_node[i] = NULL;
+        tracks->of_node[i] = nullptr;
     for (size_t i = count; done && i > 0; i--)
         done = list_channels(out, tracks, i - 1);
 
     /* Tracks belong together by their names. */
-    name_table taken = {0};
+    name_table taken = {};
     for (size_t i = 0; done && i < count; i++) {
         const char *name = scene->animations.items[i].name;
         const bool needs_name = name || count > 1;
-        tracks->names[i] = needs_name ? writer_unique_name(out, &taken, name, "animation") : NULL;
+        tracks->names[i] =
+            needs_name ? writer_unique_name(out, &taken, name, "animation") : nullptr;
         done = tracks->names[i] || !needs_name;
     }
     name_table_release(&taken);
@@ -128,7 +129,7 @@ void tracks_emit_outline(const writer *out, output *file, const track_index *tra
         emit_text(file, "name", tracks->names[i]);
         emit_raw(file, "keys", "[");
         for (int end = 0; end < (ends[1] > ends[0] ? 2 : 1); end++) {
-            emit_raw(file, NULL, "{");
+            emit_raw(file, nullptr, "{");
             emit_float(file, "time", ends[end]);
             emit_raw(file, "scale", "1}");
         }

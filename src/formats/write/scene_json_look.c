@@ -32,11 +32,11 @@ static void emit_unusual(output *file, const char *key, double value, double usu
 static void emit_sampling(output *file, const chiral_map *map)
 {
     static const char *const wraps[] = {"repeat", "clamp", "mirror"};
-    static const char *const filters[] = {NULL, "nearest", "none"};
+    static const char *const filters[] = {nullptr, "nearest", "none"};
     if (map->wrap_u != CHIRAL_WRAP_REPEAT || map->wrap_v != CHIRAL_WRAP_REPEAT) {
         emit_raw(file, "wrap", "[");
-        emit_text(file, NULL, wraps[map->wrap_u]);
-        emit_text(file, NULL, wraps[map->wrap_v]);
+        emit_text(file, nullptr, wraps[map->wrap_u]);
+        emit_text(file, nullptr, wraps[map->wrap_v]);
         put_text(file, "]");
     }
     emit_text(file, "magnify", filters[map->magnify]);
@@ -151,7 +151,7 @@ void scene_json_emit_light(output *file, const chiral_light *light)
 static void emit_surroundings(output *file, const chiral_settings *stated,
                               const chiral_settings *usual, const char *environment)
 {
-    static const char *const backgrounds[] = {NULL, "transparent", "env"};
+    static const char *const backgrounds[] = {nullptr, "transparent", "env"};
     emit_text(file, "background", backgrounds[stated->background]);
     if (stated->background == CHIRAL_BACKGROUND_COLOR &&
         !same_color(stated->background_color, usual->background_color))
@@ -164,7 +164,7 @@ static void emit_surroundings(output *file, const chiral_settings *stated,
 
 static void emit_stated(output *file, const chiral_settings *stated, const char *environment)
 {
-    static const char *const tonemaps[] = {NULL, "aces", "none"};
+    static const char *const tonemaps[] = {nullptr, "aces", "none"};
     const chiral_settings usual = chiral_settings_default();
     if (stated->width != usual.width || stated->height != usual.height)
         emit_doubles(file, "size", (double[]){stated->width, stated->height}, 2);
@@ -189,7 +189,7 @@ static void emit_stated(output *file, const chiral_settings *stated, const char 
 bool scene_json_emit_settings(writer *out, output *file)
 {
     const chiral_scene *scene = out->scene;
-    const char *environment = NULL;
+    const char *environment = nullptr;
     if (scene->environment &&
         !writer_add_side_file(out, ".hdr", scene->environment_file, &environment))
         return false;
@@ -199,7 +199,7 @@ bool scene_json_emit_settings(writer *out, output *file)
 
 bool scene_states_settings(const chiral_scene *scene)
 {
-    output text = {0};
+    output text = {};
     emit_stated(&text, &scene->settings, "");
     free(text.bytes.items);
     return text.bytes.count > 0 || text.is_out_of_memory;

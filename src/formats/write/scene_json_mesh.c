@@ -15,7 +15,7 @@ static void start_entry(output *file, const mesh_array *array, size_t index)
 {
     if (index > 0 && index % ENTRIES_PER_LINE == 0)
         emit_line(file, array->depth + 1);
-    emit_raw(file, NULL, "[");
+    emit_raw(file, nullptr, "[");
 }
 
 static void emit_position(output *file, const void *context, size_t vertex)
@@ -25,7 +25,7 @@ static void emit_position(output *file, const void *context, size_t vertex)
     const double origin[3] = {baked->origin.x, baked->origin.y, baked->origin.z};
     start_entry(file, array, vertex);
     for (size_t i = 0; i < 3; i++) {
-        emit_raw(file, NULL, "");
+        emit_raw(file, nullptr, "");
         put_offset(file, origin[i], baked->mesh.positions[3 * vertex + i]);
     }
     put_text(file, "]");
@@ -37,7 +37,7 @@ static void emit_attribute(output *file, const void *context, size_t vertex)
     start_entry(file, array, vertex);
     for (size_t i = 0; i < array->width; i++)
         emit_float(
-            file, NULL,
+            file, nullptr,
             (float)math_clamp(array->values[array->width * vertex + i], array->low, array->high));
     put_text(file, "]");
 }
@@ -48,7 +48,7 @@ static void emit_element(output *file, const void *context, size_t element)
     const chiral_mesh *mesh = &array->baked->mesh;
     start_entry(file, array, element);
     for (size_t i = 0; i < mesh->topology; i++)
-        emit_integer(file, NULL, mesh->indices[element * mesh->topology + i]);
+        emit_integer(file, nullptr, mesh->indices[element * mesh->topology + i]);
     put_text(file, "]");
 }
 
@@ -69,7 +69,8 @@ void scene_json_emit_arrays(const writer *out, output *file, const baked_part *b
 
     const mesh_array attributes[] = {
         {"normals", mesh->normals, -2, 2, 3, depth, baked},
-        {"tangents", mesh->normals ? mesh->tangents : NULL, -INFINITY, INFINITY, 4, depth, baked},
+        {"tangents", mesh->normals ? mesh->tangents : nullptr, -INFINITY, INFINITY, 4, depth,
+         baked},
         {"uvs", mesh->uvs[0], -INFINITY, INFINITY, 2, depth, baked},
         {"second_uvs", mesh->uvs[1], -INFINITY, INFINITY, 2, depth, baked},
         {"colors", mesh->colors, 0, 1, 4, depth, baked},

@@ -38,11 +38,11 @@ void shear_split(const chiral_transform *transform, chiral_trs *outer, chiral_tr
     /* What is left of a flattened axis is rounding error, which points anywhere. */
     for (int i = 0; i < 3; i++)
         if (vec3_length(columns[i]) < 1e-14 * size)
-            columns[i] = (vec3){0};
+            columns[i] = (vec3){};
 
     const chiral_transform square =
         transform_from_columns(columns[0], columns[1], columns[2], transform_column(transform, 3));
-    const chiral_transform rotation = transform_from_columns(turn[0], turn[1], turn[2], (vec3){0});
+    const chiral_transform rotation = transform_from_columns(turn[0], turn[1], turn[2], (vec3){});
     chiral_transform_decompose(&square, outer);
     chiral_transform_decompose(&rotation, inner);
     inner->rotation.w = -inner->rotation.w;

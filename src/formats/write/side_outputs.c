@@ -46,7 +46,7 @@ static bool same_bytes(byte_span a, byte_span b)
 
 bool writer_add_side_file(writer *out, const char *extension, byte_span contents, const char **name)
 {
-    *name = NULL;
+    *name = nullptr;
     if (writer_has_stream(out)) {
         writer_lose(out, "textures or an environment on a stream");
         return true;
@@ -93,7 +93,7 @@ static bool check_not_input(const writer *out, const char *path)
         (is_standard ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) != 0 ||
         !S_ISREG(status.st_mode))
         return true;
-    const char *victim = is_same_file(scene->path, &status) ? "the input" : NULL;
+    const char *victim = is_same_file(scene->path, &status) ? "the input" : nullptr;
     for (size_t i = 0; i < scene->side_files.count && !victim; i++)
         if (is_same_file(scene->side_files.items[i], &status))
             victim = "a file that the input refers to";
@@ -111,9 +111,9 @@ static bool check_side(const writer *out, side_output *side)
     if (!side->is_new && stat(side->path, &status) == 0 && !S_ISREG(status.st_mode))
         return fail(out->error, CHIRAL_ERROR_SYSTEM,
                     "%s: cannot be written: it is not a regular file", side->path);
-    if (!side->is_new && file_read(side->path, side->contents.size, &old, NULL)) {
+    if (!side->is_new && file_read(side->path, side->contents.size, &old, nullptr)) {
         if (same_bytes((byte_span){old.bytes, old.size}, side->contents))
-            side->contents.bytes = NULL;
+            side->contents.bytes = nullptr;
         free(old.bytes);
     }
     if (strcmp(side->path, out->path) == 0)

@@ -11,7 +11,7 @@ static void put_triangle(output *file, const void *context, size_t index)
     struct {
         float normal[3], corners[3][3];
         uint16_t attributes;
-    } record = {0};
+    } record = {};
     vec3_to_floats(baked_face_normal(baked, corners), record.normal);
     for (int i = 0; i < 3; i++)
         vec3_to_floats(baked_position(baked, corners[i]), record.corners[i]);
@@ -35,7 +35,7 @@ static double worst_rounding(const baked_part *baked)
 static bool count_triangles(const writer *out, uint32_t *count)
 {
     uint64_t total = 0;
-    for (drawn_part at = {0}; writer_next_part(out, &at);)
+    for (drawn_part at = {}; writer_next_part(out, &at);)
         total += at.part->geometry.topology == CHIRAL_TRIANGLES ? part_element_count(at.part) : 0;
     *count = (uint32_t)total;
     if (total == 0)
@@ -58,14 +58,14 @@ bool stl_write(writer *out)
     put_format(file, "%-*s", TITLE_SIZE, "Binary STL written by chiral");
     put_bytes(file, &count, sizeof count);
 
-    baked_part baked = {0};
+    baked_part baked = {};
     bool done = true;
     double worst = 0;
-    for (drawn_part at = {0}; done && writer_next_part(out, &at);) {
+    for (drawn_part at = {}; done && writer_next_part(out, &at);) {
         if (at.part->geometry.topology != CHIRAL_TRIANGLES)
             continue;
         mesh_part bare = *at.part;
-        bare.geometry.normals = NULL;
+        bare.geometry.normals = nullptr;
         if ((done = bake_part(&baked, &bare, at.placed->world_from_mesh, FACETS_AS_GIVEN))) {
             put_items(file, out->pool, baked.mesh.index_count / 3, put_triangle, &baked);
             worst = math_max(worst_rounding(&baked), worst);

@@ -102,7 +102,7 @@ size_t writer_look_of(const writer *out, chiral_id node_material, const mesh_par
 {
     const chiral_id id = node_material != CHIRAL_NONE ? node_material : part->geometry.material;
     return id != CHIRAL_NONE ? (size_t)id
-                             : out->scene->materials.count + (part->geometry.colors != NULL);
+                             : out->scene->materials.count + (part->geometry.colors != nullptr);
 }
 
 const chiral_material *writer_look(const writer *out, size_t look)
@@ -118,7 +118,7 @@ const char *writer_unique_name(writer *out, name_table *taken, const char *wante
     const size_t size = strlen(stem) + sizeof ".2147483647";
     char *name = arena_allocate(&out->memory, size, 1);
     if (!name)
-        return NULL;
+        return nullptr;
     chiral_id number = 1, unused;
     snprintf(name, size, "%s", stem);
     name_table_find(taken, stem, strlen(stem), &number);
@@ -127,7 +127,7 @@ const char *writer_unique_name(writer *out, name_table *taken, const char *wante
     return name_table_set(taken, name, strlen(name), 1) &&
                    name_table_set(taken, stem, strlen(stem), number)
                ? name
-               : NULL;
+               : nullptr;
 }
 
 static bool transforms_agree(const chiral_transform *a, const chiral_transform *b, double tolerance)
@@ -163,12 +163,12 @@ const chiral_trs *writer_node_factors(writer *out, chiral_id node, chiral_trs *r
                          {0, 0, 0, 1},
                          {matrix->m[0][0], matrix->m[1][1], matrix->m[2][2]}};
     const chiral_transform unturned = transform_from_node_trs(room);
-    return transforms_agree(&unturned, matrix, 0) ? room : NULL;
+    return transforms_agree(&unturned, matrix, 0) ? room : nullptr;
 }
 
 static chiral_transform aim_frame(vec3 forward, vec3 up)
 {
-    return transform_from_columns(forward, up, vec3_cross(forward, up), (vec3){0});
+    return transform_from_columns(forward, up, vec3_cross(forward, up), (vec3){});
 }
 
 static chiral_transform leaf_turn(const node_aim *aim, chiral_basis basis)
@@ -282,7 +282,7 @@ bool writer_survey(writer *out)
     out->bounds = bounds_empty();
     out->features = scene_features(out);
     out->common = ~0U;
-    for (drawn_part at = {0}; writer_next_part(out, &at);) {
+    for (drawn_part at = {}; writer_next_part(out, &at);) {
         const unsigned features = part_features(out, &at);
         out->features |= features;
         out->common &= features;

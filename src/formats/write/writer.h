@@ -11,7 +11,7 @@
 #include <chiral/save.h>
 
 /* Binary formats are little-endian, and are written straight from memory. */
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian CPUs are supported");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian CPUs are supported");
 
 /* What a scene may have and a format may lack. */
 typedef enum scene_feature {
@@ -116,11 +116,11 @@ size_t writer_look_of(const writer *out, chiral_id node_material, const mesh_par
 const chiral_material *writer_look(const writer *out, size_t look);
 
 /* A name that `taken` does not have yet, and then has: `wanted` or, without one, `kind`, with a
- * number if need be. NULL if memory is out. */
+ * number if need be. Null if memory is out. */
 const char *writer_unique_name(writer *out, name_table *taken, const char *wanted,
                                const char *kind);
 
-/* The node's factors, or NULL if it must be written as a matrix to keep its numbers. They may be
+/* The node's factors, or null if it must be written as a matrix to keep its numbers. They may be
  * put in `room`. */
 const chiral_trs *writer_node_factors(writer *out, chiral_id node, chiral_trs *room);
 
@@ -144,7 +144,7 @@ void shear_split(const chiral_transform *transform, chiral_trs *outer, chiral_tr
 bool writer_has_stream(const writer *out);
 
 /* Plans a file beside the output, whose contents must outlast the writer. `name` gets what to call
- * it by, or NULL if the output is a stream. */
+ * it by, or null if the output is a stream. */
 bool writer_add_side_file(writer *out, const char *extension, byte_span contents,
                           const char **name);
 
@@ -174,7 +174,7 @@ channel_recipe recipe_of_alpha(const chiral_material *material);
  * that cannot be decoded is a warning and gives CHIRAL_NONE. */
 bool writer_add_picture(writer *out, const picture_recipe *recipe, chiral_id *picture);
 
-/* The same as a side file. `name` gets NULL if there is none. */
+/* The same as a side file. `name` gets null if there is none. */
 bool writer_add_picture_file(writer *out, const picture_recipe *recipe, const char **name);
 
 /* Notes any shear as lost. */

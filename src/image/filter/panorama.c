@@ -45,17 +45,16 @@ LANE_INLINE vuint rgbe_from_color(vfloat3 color)
 
 /* Towards the poles pixels grow so narrow that samples would step over them. There, each stretch
  * of a row that is as wide as a pixel on the equator takes its mean. A lane takes a stretch. */
-static void widen_pixels(void *context, size_t y, uint32_t thread)
+static void widen_pixels(void *context, size_t y, uint32_t)
 {
-    (void)thread;
     const resampler *job = context;
     const int width = (int)job->image.width;
     const double narrowing = 1 / sin_degrees(180 * ((double)y + 0.5) / job->image.height);
     const int stretch = (int)math_min(narrowing + 0.5, width);
     rgbe_pixel *row = job->image.pixels + y * width;
     for (int x = 0; stretch > 1 && x < width;) {
-        vfloat3 sum = {0};
-        vfloat count = {0};
+        vfloat3 sum = {};
+        vfloat count = {};
         for (int i = 0; i < stretch; i++) {
             const vint at = x + lane_numbers() * stretch + i;
             const vfloat weight = choose(int_less(at, int_splat(width)), splat(1), splat(0));
@@ -166,13 +165,12 @@ static void store_span(const resampler *job, int quarter, int first_column, int 
 }
 
 /* One row of the half where z is positive, and its mirror image. */
-static void resample_rows(void *context, size_t index, uint32_t thread)
+static void resample_rows(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const resampler *job = context;
     const int side = job->map.side, samples = job->samples, row = side / 2 + (int)index;
     for (int first = side / 2; first < side; first += SPAN) {
-        vfloat3 sums[QUARTERS][SPAN_GROUPS] = {0};
+        vfloat3 sums[QUARTERS][SPAN_GROUPS] = {};
         for (int v = row * samples; v < (row + 1) * samples; v++)
             add_sample_row(job, first, v, sums);
         for (int quarter = 0; quarter < QUARTERS; quarter++)

@@ -23,12 +23,12 @@ enum {
     TILE_GROUPS = TILE_TEXELS / LANES,
     SPLIT_AT_ONCE = 16 /* Not by LANES, which would change the order of the sums. */
 };
-_Static_assert(1 << DEPTH == PREFILTER_LEAVES, "each depth halves a patch's side");
+static_assert(1 << DEPTH == PREFILTER_LEAVES, "each depth halves a patch's side");
 
 /* A patch is split if it is wider than this share of the distance over which the lobe changes... */
-static const float WIDEST_SHARE = 0.4f;
+static constexpr float WIDEST_SHARE = 0.4f;
 /* ...or than this many radians, for the sake of the lobe's edge at the horizon. */
-static const float WIDEST_PATCH = 0.3f;
+static constexpr float WIDEST_PATCH = 0.3f;
 
 /* A patch in each lane. While it is being summed, its centre is not yet divided by its weight. */
 typedef struct patch_lanes {
@@ -82,20 +82,19 @@ LANE_INLINE patch_lanes patch_of_texel(octahedral_map sharp, vint column, int ro
 
 LANE_INLINE vint spread_bits(vint value)
 {
-    vint spread = {0};
+    vint spread = {};
     for (int bit = 0; bit < DEPTH; bit++)
         spread |= (value & 1 << bit) << bit;
     return spread;
 }
 
-static void gather_row(void *context, size_t index, uint32_t thread)
+static void gather_row(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const gather_job *job = context;
     const int row = (int)index, side = job->sharp.side / PREFILTER_LEAVES;
     for (int first = 0; first < PREFILTER_LEAVES; first += LANES) {
         const vint column = first + lane_numbers();
-        patch_lanes sum = {0};
+        patch_lanes sum = {};
         for (int y = 0; y < side; y++)
             for (int x = 0; x < side; x++)
                 patch_add(&sum, patch_of_texel(job->sharp, column * side + x, row * side + y));
@@ -110,7 +109,7 @@ static void sum_children(light_patch *patches, int first, int end)
 {
     for (; first < end; first += LANES) {
         const vint parent = int_minimum(first + lane_numbers(), int_splat(end - 1));
-        patch_lanes sum = {0};
+        patch_lanes sum = {};
         for (int child = 1; child <= 4; child++)
             patch_add(&sum, gather_patches(patches, 4 * parent + child));
         for (int lane = 0; lane < LANES; lane++)
@@ -122,7 +121,7 @@ light_patch *prefilter_gather(octahedral_map sharp, thread_pool *pool)
 {
     light_patch *patches = memory_allocate(FIRST_LEAF + LEAF_COUNT, sizeof *patches);
     if (!patches)
-        return NULL;
+        return nullptr;
     pool_run_shares(pool, PREFILTER_LEAVES, gather_row, &(gather_job){sharp, patches});
     for (int end = FIRST_LEAF; end > 0; end /= 4)
         sum_children(patches, end / 4, end);
@@ -161,7 +160,7 @@ static void tile_start(blur_tile *tile, int side, int first_column, int first_ro
     const vfloat half = splat(0.5f * PREFILTER_TILE);
     tile->center =
         unit(octahedral_point(side, (float)first_column + half, (float)first_row + half));
-    vfloat radius = {0};
+    vfloat radius = {};
     for (int i = 0; i < TILE_GROUPS; i++) {
         const vint texel = i * LANES + lane_numbers();
         const vfloat3 direction = unit(octahedral_center(
@@ -236,9 +235,8 @@ LANE_INLINE uint64_t split_patches(tree_walk *walk, const blur_job *job, const b
     return added;
 }
 
-static void blur_one_tile(void *context, size_t index, uint32_t thread)
+static void blur_one_tile(void *context, size_t index, uint32_t)
 {
-    (void)thread;
     const blur_job job = *(const blur_job *)context;
     const int across = job.map.side / PREFILTER_TILE;
     const int first_column = (int)index % across * PREFILTER_TILE;

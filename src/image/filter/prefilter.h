@@ -9,7 +9,7 @@ enum { PREFILTER_LEAVES = 256, PREFILTER_TILE = 8 };
 
 typedef struct light_patch light_patch;
 
-/* The light of a map, summed over patches of every size. Release it with free(). NULL if memory
+/* The light of a map, summed over patches of every size. Release it with free(). Null if memory
  * is out. */
 light_patch *prefilter_gather(octahedral_map sharp, thread_pool *pool) PER_TARGET(prefilter_gather);
 

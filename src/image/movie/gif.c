@@ -28,7 +28,7 @@ enum { COLOR_BITS = 8 };
 
 typedef struct gif_state {
     struct {
-#define POINTER(name) __typeof__(EGif##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define POINTER(name) typeof(EGif##name) *name; /* NOLINT(bugprone-macro-parentheses) */
         GIF_FUNCTIONS(POINTER)
 #undef POINTER
     } gif;
@@ -69,10 +69,11 @@ static bool start(void *memory, uint32_t width, uint32_t height, chiral_error *e
     if (!plugin_load(GIF_LIBRARY, names, COUNT_OF(names), &state->gif, error))
         return false;
     state->indices = memory_allocate(width, height);
-    if (!state->indices || !(state->file = state->gif.Open(state, keep_bytes, NULL)))
+    if (!state->indices || !(state->file = state->gif.Open(state, keep_bytes, nullptr)))
         return fail_memory(error);
     state->gif.SetGifVersion(state->file, true);
-    return (state->gif.PutScreenDesc(state->file, (int)width, (int)height, COLOR_BITS, 0, NULL) &&
+    return (state->gif.PutScreenDesc(state->file, (int)width, (int)height, COLOR_BITS, 0,
+                                     nullptr) &&
             loop_for_ever(state)) ||
            fail_memory(error);
 }
@@ -100,13 +101,12 @@ static bool add(void *memory, const chiral_image *frame, int begin, int end, chi
 static void close_file(gif_state *state)
 {
     if (state->file)
-        state->gif.CloseFile(state->file, NULL);
-    state->file = NULL;
+        state->gif.CloseFile(state->file, nullptr);
+    state->file = nullptr;
 }
 
-static bool save(void *memory, int end, const char *path, chiral_error *error)
+static bool save(void *memory, int, const char *path, chiral_error *error)
 {
-    (void)end;
     gif_state *state = memory;
     close_file(state);
     return state->lacks_memory

@@ -23,7 +23,7 @@ chiral_movie *chiral_movie_create(chiral_movie_format format, uint32_t width, ui
     if (!width || !height || width > encoder->longest_side || height > encoder->longest_side) {
         error_set(error, CHIRAL_ERROR_ARGUMENT, "a %s's sides are from 1 to %u pixels, not %ux%u",
                   encoder->name, encoder->longest_side, width, height);
-        return NULL;
+        return nullptr;
     }
     chiral_movie *movie = malloc(sizeof *movie);
     void *state = calloc(1, encoder->state_size);
@@ -31,7 +31,7 @@ chiral_movie *chiral_movie_create(chiral_movie_format format, uint32_t width, ui
         free(movie);
         free(state);
         fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     *movie = (chiral_movie){.encoder = encoder, .state = state, .width = width, .height = height};
     chiral_error why;
@@ -40,7 +40,7 @@ chiral_movie *chiral_movie_create(chiral_movie_format format, uint32_t width, ui
     error_set(error, why.status == CHIRAL_ERROR_MEMORY ? why.status : CHIRAL_ERROR_SYSTEM,
               "writing a %s: %s", encoder->name, why.message);
     chiral_movie_destroy(movie);
-    return NULL;
+    return nullptr;
 }
 
 void chiral_movie_destroy(chiral_movie *movie)

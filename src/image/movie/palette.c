@@ -31,7 +31,7 @@ typedef struct color_box {
 static color_box box_around(shade *shades, size_t count)
 {
     color_box box = {.shades = shades, .count = count};
-    uint64_t pixels = 0, sums[3] = {0}, squares[3] = {0};
+    uint64_t pixels = 0, sums[3] = {}, squares[3] = {};
     for (const shade *each = shades; each < shades + count; each++) {
         pixels += each->count;
         for (int channel = 0; channel < 3; channel++) {
@@ -125,7 +125,7 @@ static uint32_t *entry_of(const histogram *seen, const uint8_t rgb[3])
 static bool count_color(histogram *seen, const uint8_t rgb[3], uint32_t count)
 {
     if (*cell_number(seen, rgb) == 0) {
-        if (!ARRAY_PUSH(seen->cells, (color_cell){0}))
+        if (!ARRAY_PUSH(seen->cells, (color_cell){}))
             return false;
         *cell_number(seen, rgb) = (uint32_t)seen->cells.count;
     }

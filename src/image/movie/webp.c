@@ -29,7 +29,7 @@ enum { EFFORT = 0 };
 
 typedef struct webp_state {
     struct {
-#define POINTER(name) __typeof__(WebP##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define POINTER(name) typeof(WebP##name) *name; /* NOLINT(bugprone-macro-parentheses) */
         WEBP_FUNCTIONS(POINTER)
 #undef POINTER
     } webp;
@@ -69,9 +69,8 @@ static bool fail_encoding(const webp_state *state, chiral_error *error)
                 state->webp.AnimEncoderGetError(state->encoder));
 }
 
-static bool add(void *memory, const chiral_image *frame, int begin, int end, chiral_error *error)
+static bool add(void *memory, const chiral_image *frame, int begin, int, chiral_error *error)
 {
-    (void)end;
     webp_state *state = memory;
     if (!state->webp.PictureImportRGBA(&state->picture, frame->pixels, 4 * (int)frame->width))
         return fail_memory(error);
@@ -82,8 +81,8 @@ static bool add(void *memory, const chiral_image *frame, int begin, int end, chi
 static bool save(void *memory, int end, const char *path, chiral_error *error)
 {
     webp_state *state = memory;
-    WebPData file = {0};
-    const bool ok = ((state->webp.AnimEncoderAdd(state->encoder, NULL, end, NULL) &&
+    WebPData file = {};
+    const bool ok = ((state->webp.AnimEncoderAdd(state->encoder, nullptr, end, nullptr) &&
                       state->webp.AnimEncoderAssemble(state->encoder, &file)) ||
                      fail_encoding(state, error)) &&
                     chiral_file_save(path, file.bytes, file.size, error);

@@ -1,5 +1,5 @@
 # An outside project. It holds chiral if CHIRAL_SOURCE names its folder, and else finds it.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(user C CXX)
 enable_testing()
 

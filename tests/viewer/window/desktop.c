@@ -30,7 +30,7 @@ static pid_t spawn(const char *line)
     assert_true(child >= 0);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        execl("/bin/sh", "sh", "-c", line, NULL);
+        execl("/bin/sh", "sh", "-c", line, nullptr);
         _exit(127);
     }
     return child;
@@ -40,15 +40,14 @@ static void end_process(pid_t *child)
 {
     if (*child > 0) {
         kill(*child, SIGTERM);
-        waitpid(*child, NULL, 0);
+        waitpid(*child, nullptr, 0);
     }
     *child = 0;
 }
 
 /* A window may change its size between two requests. */
-static int ignore_error(Display *connection, XErrorEvent *error)
+static int ignore_error(Display *, XErrorEvent *)
 {
-    (void)connection, (void)error;
     return 0;
 }
 
@@ -82,13 +81,12 @@ void desktop_start(int dpi)
     XSync(display, False);
 }
 
-int desktop_stop(void **state)
+int desktop_stop(void **)
 {
-    (void)state;
     end_process(&viewer);
     if (display)
         XCloseDisplay(display);
-    display = NULL;
+    display = nullptr;
     end_process(&server);
     unsetenv("DISPLAY");
     return 0;
@@ -101,7 +99,7 @@ void xdotool(const char *arguments)
 
 static bool find_window(void)
 {
-    Window root, parent, *children = NULL;
+    Window root, parent, *children = nullptr;
     unsigned count = 0;
     XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
     window = None;
@@ -131,9 +129,9 @@ int desktop_exit_status(void)
         keep_waiting(&tries, "the viewer to end");
     viewer = 0;
     if (!WIFEXITED(status))
-        fail_msg("the viewer was ended by a signal: %s", read_whole("viewer.err", NULL));
+        fail_msg("the viewer was ended by a signal: %s", read_whole("viewer.err", nullptr));
     if (WEXITSTATUS(status) != 0) {
-        char *complaint = read_whole("viewer.err", NULL);
+        char *complaint = read_whole("viewer.err", nullptr);
         print_message("%s", complaint);
         free(complaint);
     }
@@ -142,7 +140,7 @@ int desktop_exit_status(void)
 
 chiral_image desktop_screenshot(void)
 {
-    XImage *taken = NULL;
+    XImage *taken = nullptr;
     XWindowAttributes now;
     for (int tries = 0;
          !XGetWindowAttributes(display, window, &now) ||
@@ -161,7 +159,7 @@ chiral_image desktop_screenshot(void)
 
 bool desktop_has_title(const char *title)
 {
-    XTextProperty name = {0};
+    XTextProperty name = {};
     const bool has = XGetWMName(display, window, &name) && strcmp((char *)name.value, title) == 0;
     XFree(name.value);
     return has;

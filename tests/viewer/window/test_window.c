@@ -16,7 +16,7 @@ enum { STATUS_ROWS = 53, DIFFERENT_SIZE = INT_MAX };
 static int rows_that_differ(const char *png)
 {
     chiral_image expected, seen = desktop_screenshot();
-    assert_true(chiral_image_load(png, &expected, NULL));
+    assert_true(chiral_image_load(png, &expected, nullptr));
     int rows = seen.width == expected.width && seen.height == expected.height ? 0 : DIFFERENT_SIZE;
     const size_t pitch = 4 * (size_t)seen.width;
     for (uint32_t y = 0; rows != DIFFERENT_SIZE && y < seen.height; y++)
@@ -55,7 +55,7 @@ static const char *printed_command(void)
     xdotool("key r");
     *line = '\0';
     for (int tries = 0; !strchr(line, '\n'); keep_waiting(&tries, "the command")) {
-        char *output = read_whole("viewer.out", NULL);
+        char *output = read_whole("viewer.out", nullptr);
         snprintf(line, sizeof line, "%s", output + before.st_size);
         free(output);
     }
@@ -66,7 +66,7 @@ static const char *printed_command(void)
 static double cpu_seconds(pid_t process)
 {
     clockid_t clock;
-    struct timespec used = {0};
+    struct timespec used = {};
     assert_true(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &used) == 0);
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
@@ -87,9 +87,8 @@ static void await_rest(pid_t viewer)
     }
 }
 
-static void the_window_shows_what_render_writes(void **state)
+static void the_window_shows_what_render_writes(void **)
 {
-    (void)state;
     desktop_start(96);
     const pid_t viewer = desktop_launch("wedge.obj square.json --size 400x300 --grid");
     await_title("wedge.obj (1/2) - chiral");
@@ -128,9 +127,8 @@ static bool shows_an_error(void)
     return is_red;
 }
 
-static void files_are_reloaded_and_dropped(void **state)
+static void files_are_reloaded_and_dropped(void **)
 {
-    (void)state;
     desktop_start(96);
     shell("cp wedge.obj edited.obj && cp square.json 'a square.json'");
     desktop_launch("edited.obj --size 400x300 --orbit 60,-60,9");
@@ -153,18 +151,16 @@ static void files_are_reloaded_and_dropped(void **state)
     await_render("square.json --size 400x300", 0);
 }
 
-static void a_dense_screen_gets_every_pixel_and_a_larger_overlay(void **state)
+static void a_dense_screen_gets_every_pixel_and_a_larger_overlay(void **)
 {
-    (void)state;
     desktop_start(192);
     desktop_launch("wedge.obj --size 800x400");
     await_render("wedge.obj --size 800x400", 2 * STATUS_ROWS + 2);
 }
 
 /* Opening a pipe waits for its writer, and there is none. */
-static void a_load_that_never_ends_does_not_hold_the_window(void **state)
+static void a_load_that_never_ends_does_not_hold_the_window(void **)
 {
-    (void)state;
     desktop_start(96);
     assert_int_equal(mkfifo("never.obj", 0600), 0);
     const pid_t viewer = desktop_launch("never.obj --size 200x200");
@@ -174,9 +170,8 @@ static void a_load_that_never_ends_does_not_hold_the_window(void **state)
     assert_int_equal(desktop_exit_status(), 0);
 }
 
-static void without_a_display_it_suggests_render(void **state)
+static void without_a_display_it_suggests_render(void **)
 {
-    (void)state;
     expect_failure("view wedge.obj", 4, "chiral render");
     setenv("WAYLAND_DISPLAY", "absent", true);
     setenv("XDG_RUNTIME_DIR", "/nonexistent", true);
