@@ -14,7 +14,7 @@ libraries=(libdeflate-dev libdraco-dev libexpat1-dev libgif-dev libjansson-dev l
     libmeshoptimizer-dev libspng-dev libstb-dev libwebp-dev libzip-dev zlib1g-dev)
 build_packages=(binutils dpkg-dev file libc6-dev ninja-build pkg-config libsdl2-dev "${libraries[@]}")
 test_packages=(fish flake8 jq libcmocka-dev libegl-dev libgl1-mesa-dri libgles-dev libxml2-utils
-    mandoc parallel python3-jsonschema python3-numpy python3-pil shared-mime-info shellcheck
+    make mandoc parallel python3-jsonschema python3-numpy python3-pil shared-mime-info shellcheck
     xauth xdotool xvfb zsh)
 full_test_packages=(chromium clang-22 g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
@@ -65,10 +65,12 @@ build() {
     cmake --build "$1" --parallel "$jobs"
 }
 
+# The same, and it runs the tests, but for those whose names match $left_out.
 build_and_test() {
     step "Testing in $1"
     build "$@" -DCHIRAL_BUILD_TESTS=ON -DCHIRAL_SAMPLES="$samples"
-    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error \
+        --exclude-regex "${left_out-^$}"
     # ctest shows cmocka's own output only for a failure.
     sed -nE 's/^\[  SKIPPED \] ([a-z_0-9]+)$/skipped: \1/p' "$1/Testing/Temporary/LastTest.log" |
         sort -u
@@ -91,8 +93,7 @@ lint() {
     # Some files are compiled several times, as the pipeline is for each instruction set.
     mkdir -p "$1/lint"
     jq 'unique_by(.file)' "$1/compile_commands.json" >"$1/lint/compile_commands.json"
-    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" \
-        --extra-arg=-Wno-enum-float-conversion 2>&1 |
+    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
@@ -133,7 +134,9 @@ test | "test --full")
     fi
     build_and_test build/asan "${sanitized[@]}" -DCMAKE_C_FLAGS=-O1 \
         -DCHIRAL_SANITIZE=address,undefined "${fuzzing[@]}"
-    build_and_test build/tsan "${sanitized[@]}" -DCMAKE_C_FLAGS=-O1 -DCHIRAL_SANITIZE=thread
+    # These repeat one path for many inputs, which shows ThreadSanitizer little and takes it long.
+    left_out='^(cli_damage|convert_pictures|formats_truncation|render_bases|render_geometry)$' \
+        build_and_test build/tsan "${sanitized[@]}" -DCMAKE_C_FLAGS=-O1 -DCHIRAL_SANITIZE=thread
     if [[ -n ${2-} ]]; then
         step "Testing the goldens with other toolchains"
         tests/sameness/toolchains.sh build/toolchains "${libraries[@]}"

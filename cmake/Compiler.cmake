@@ -34,6 +34,6 @@ add_compile_options(
     $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>) # Enums name our whole numbers.
 
 if(CHIRAL_SANITIZE)
-    add_compile_options(-fsanitize=${CHIRAL_SANITIZE} -fno-sanitize-recover=all -g)
+    add_compile_options(-fsanitize=${CHIRAL_SANITIZE} -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=${CHIRAL_SANITIZE})
 endif()

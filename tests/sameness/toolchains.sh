@@ -22,13 +22,10 @@ native() {
     ./every_way.sh "$2" "$program"
 }
 
-clang=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
-
-# The ordinary tests cover gcc's release build.
-native clang-release '1 2 7 64' "${clang[@]}" -DCMAKE_BUILD_TYPE=Release
-unoptimised=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O0)
-native gcc-O0 2 -DCMAKE_C_COMPILER=gcc "${unoptimised[@]}"
-native clang-O0 64 "${clang[@]}" "${unoptimised[@]}"
+# The ordinary tests cover gcc's release build, and the sanitizers both compilers at -O1.
+native clang-release '1 2 7 64' -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_BUILD_TYPE=Release
+native gcc-O0 2 -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O0
 
 if [[ $(uname -m) == aarch64 ]]; then
     echo "skipped: the cross build, since this machine is aarch64 itself"
