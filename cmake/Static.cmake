@@ -31,9 +31,12 @@ list(REMOVE_DUPLICATES static_dependencies)
 # That takes GNU's linker, and CMAKE_LINKER may be lld even where the compiler does not use it.
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-prog-name=ld
     OUTPUT_VARIABLE linker OUTPUT_STRIP_TRAILING_WHITESPACE)
+# Draco's headers include <iostream>, which leaves a symbol that nothing calls but that Debian 12's
+# C++ runtime lacks.
 add_custom_command(OUTPUT ${merged}
     COMMAND ${linker} -r --force-group-allocation --whole-archive ${archives} -o ${merged}
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=chiral_* ${merged}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=chiral_*
+        --strip-symbol=_ZSt21ios_base_library_initv ${merged}
     DEPENDS ${archives} VERBATIM)
 
 add_library(chiral_static STATIC ${merged})

@@ -36,6 +36,8 @@ read -ra flags <<<"$(pkg-config --static --cflags --libs chiral)"
 cc example.c -Wl,--as-needed -l:libchiral.a "${flags[@]}" -o with_static
 needs_shared_library with_shared
 fails needs_shared_library with_static
+# Debian 12's C++ runtime goes up to 3.4.30.
+[[ ! $(objdump -p with_static) =~ GLIBCXX_3\.4\.(3[1-9]|[4-9][0-9]) ]]
 compressed=$source_folder/scenes/assets/draco.glb
 chiral render "$compressed" --size 640x480 -o expected.png
 for program in with_shared with_static; do
