@@ -93,7 +93,8 @@ lint() {
     # Some files are compiled several times, as the pipeline is for each instruction set.
     mkdir -p "$1/lint"
     jq 'unique_by(.file)' "$1/compile_commands.json" >"$1/lint/compile_commands.json"
-    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" 2>&1 |
+    find src tests -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" "$tidy" --quiet -p "$1/lint" \
+        --extra-arg=-Wno-enum-float-conversion 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d; /^\[[0-9/]+\] Processing file /d'
 }
 
