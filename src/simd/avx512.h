@@ -26,8 +26,7 @@ LANE_INLINE vint int_select(vmask mask, vint yes, vint no)
     return (vint)_mm512_mask_blend_epi32((__mmask16)mask, (__m512i)no, (__m512i)yes);
 }
 
-/* gcc 12 can spill a widened compare as 16 bits and reload it as 32. The asm makes it widen here.
- */
+/* gcc has spilled a widened compare as 16 bits and reloaded it as 32. The asm widens it here. */
 LANE_INLINE uint32_t mask_bits(vmask mask)
 {
     __mmask16 bits = (__mmask16)mask;
