@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void write_bytes(const char *path, const void *bytes, size_t size)
@@ -29,12 +30,10 @@ void edit_text(const char *path, const char *old, const char *new)
 char *read_whole(const char *path, size_t *size)
 {
     FILE *file = fopen(path, "rb");
-    if (!file || fseek(file, 0, SEEK_END) != 0)
+    struct stat status = {};
+    if (!file || fstat(fileno(file), &status) != 0)
         fail_msg("cannot read %s", path);
-    const long end = ftell(file);
-    if (end < 0 || fseek(file, 0, SEEK_SET) != 0)
-        abort();
-    const size_t length = (size_t)end;
+    const size_t length = (size_t)status.st_size;
     char *bytes = calloc(length + 1, 1);
     assert_int_equal(fread(bytes, 1, length, file), length);
     fclose(file);

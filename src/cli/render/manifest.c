@@ -44,9 +44,9 @@ static bool index_records(FILE *file, size_t number, key_table *table, report *o
 {
     char *line = nullptr;
     size_t capacity = 0, offset = 0;
-    bool ok = fseek(file, 0, SEEK_SET) == 0 ||
-              fail_system(out, "a manifest cannot be read: %s", strerror(errno));
-    for (ssize_t length; ok && (length = getline(&line, &capacity, file)) > 0;
+    const bool is_rewound = fseek(file, 0, SEEK_SET) == 0;
+    bool ok = true;
+    for (ssize_t length; is_rewound && ok && (length = getline(&line, &capacity, file)) > 0;
          offset += (size_t)length) {
         json_t *record = json_loadb(line, (size_t)length, 0, nullptr);
         ok = !is_record(record) || keys_add(table, key_from_json(json_object_get(record, "name")),
@@ -54,7 +54,8 @@ static bool index_records(FILE *file, size_t number, key_table *table, report *o
         json_decref(record);
     }
     free(line);
-    return ok && (feof(file) || fail_system(out, "a manifest cannot be read: %s", strerror(errno)));
+    return ok && ((is_rewound && feof(file)) ||
+                  fail_system(out, "a manifest cannot be read: %s", strerror(errno)));
 }
 
 static json_t *read_record(FILE *file, size_t place)

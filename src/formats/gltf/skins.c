@@ -116,11 +116,11 @@ static bool read_bind_matrices(gltf_file *file, json_cursor reference, scene_ski
     chiral_transform *matrices =
         gltf_allocate(file, reference, skin->joint_count, sizeof *matrices);
     for (size_t i = 0; matrices && i < skin->joint_count; i++) {
-        const float *columns = stated && stated->floats ? stated->floats + 16 * i : nullptr;
-        matrices[i] = columns ? transform_from_columns(
-                                    vec3_from_floats(columns), vec3_from_floats(columns + 4),
-                                    vec3_from_floats(columns + 8), vec3_from_floats(columns + 12))
-                              : chiral_transform_identity();
+        const float *columns = stated ? stated->floats + 16 * i : nullptr;
+        matrices[i] = stated ? transform_from_columns(
+                                   vec3_from_floats(columns), vec3_from_floats(columns + 4),
+                                   vec3_from_floats(columns + 8), vec3_from_floats(columns + 12))
+                             : chiral_transform_identity();
     }
     skin->joint_from_mesh = matrices;
     return matrices != nullptr;
